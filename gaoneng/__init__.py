@@ -1,0 +1,1 @@
+"""Find a video's best moments from its time-synced comments."""

@@ -1,0 +1,1 @@
+"""Normalising, segmenting and discounting the text of comments."""

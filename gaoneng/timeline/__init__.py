@@ -1,0 +1,1 @@
+"""Time spans, windows, labels, curves and clips."""

@@ -1,0 +1,1 @@
+"""Cutting clips out of a video and joining them into a reel."""

@@ -1,0 +1,3 @@
+from gaoneng.cli import main
+
+main()

@@ -1,0 +1,30 @@
+"""One function a command: the only place that joins the other packages."""
+
+from typing import TYPE_CHECKING
+
+from gaoneng.lazy import lazy_names
+
+if TYPE_CHECKING:
+    from gaoneng.api.comparing import compare as compare
+    from gaoneng.api.comparing import compare_on as compare_on
+    from gaoneng.api.comparing import sweep as sweep
+    from gaoneng.api.finding import find as find
+    from gaoneng.api.keeping import export_windows as export_windows
+    from gaoneng.api.keeping import index as index
+    from gaoneng.api.keeping import reindex as reindex
+    from gaoneng.api.keeping import remove as remove
+    from gaoneng.api.keeping import videos as videos
+    from gaoneng.api.searching import search as search
+    from gaoneng.api.training import train as train
+
+_MODULES = {
+    "comparing": ("compare", "compare_on", "sweep"),
+    "finding": ("find",),
+    "keeping": ("export_windows", "index", "reindex", "remove", "videos"),
+    "searching": ("search",),
+    "training": ("train",),
+}
+
+__getattr__ = lazy_names(
+    {name: f"{__name__}.{module}" for module, names in _MODULES.items() for name in names}
+)

@@ -1,0 +1,97 @@
+"""Getting a method ready, and having it score one video."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gaoneng.api.loading import Loaded
+from gaoneng.errors import GaonengError
+from gaoneng.methods.base import Method, Setup, Trained
+from gaoneng.methods.models import Model, model_in_use
+from gaoneng.methods.registry import method_class
+from gaoneng.progress import Progress
+from gaoneng.timeline.example import Example
+from gaoneng.timeline.video import Video
+from gaoneng.timeline.windows import Windowing
+
+if TYPE_CHECKING:
+    from gaoneng.api.workspace import Workspace
+
+KINDS = ("film", "live")
+
+
+def ready_method(
+    name: str,
+    loaded: Loaded,
+    *,
+    model: Path | None,
+    kind: str | None,
+    window: int | None,
+    step: int | None,
+    solr: str | None,
+    progress: Progress,
+) -> Method:
+    """The method with its model, or fitted to the library's other videos, as it needs."""
+    if kind not in (None, *KINDS):
+        raise GaonengError(f"--kind is {' or '.join(KINDS)}, not {kind}")
+    chosen = method_class(name)
+    if issubclass(chosen, Trained):
+        return _restored(name, chosen, model, Setup(kind=kind), window, step)
+    if model:
+        raise GaonengError(f"{model}: {name} takes no model; leave out --model or --method")
+    if not (chosen.needs_index or chosen.learns()):
+        return chosen(Setup(Windowing().changed(window, step), kind=kind))
+
+    from gaoneng.api.workspace import opened
+    from gaoneng.evaluate.protocols import check_labels, fit
+
+    with opened(solr, progress) as workspace:
+        examples = others(workspace.examples(chosen.reads_unlabelled), loaded.video)
+        check_labels(name, chosen, examples)
+        if chosen.needs_index:
+            admit(workspace, loaded)
+        method = chosen(workspace.setup(chosen, window, step, kind=kind))
+        fit(name, method, examples)
+        return method
+
+
+def others(examples: list[Example], video: Video) -> list[Example]:
+    """Without the video itself, under whatever name, and other downloads of its name."""
+    return [e for e in examples if e.video.digest != video.digest and e.video.name != video.name]
+
+
+def admit(workspace: "Workspace", loaded: Loaded) -> None:
+    """Put a video into the library if it lacks it, so that the engine can rank its windows."""
+    from gaoneng.indexing.adding import save
+    from gaoneng.library import Origin
+
+    video = loaded.video
+    if not workspace.library.with_digest(video.digest):
+        workspace.check_engine()
+        origin = Origin(loaded.source or f"{video.name} ({video.digest})", loaded.stamp)
+        entry = save(workspace.library, replace(video, duration=None), origin, workspace.progress)
+        workspace.library.set_companions(entry, video.media, None)
+        workspace.progress.status(f"Indexed {entry.name}, which the library lacked.")
+
+
+def _restored(
+    name: str,
+    chosen: type[Trained],
+    path: Path | None,
+    setup: Setup,
+    window: int | None,
+    step: int | None,
+) -> Trained:
+    path = path or model_in_use(name, chosen)
+    if path is None:
+        chosen.check_installed(name)
+        raise GaonengError(f"{name} has no model yet; run gaoneng train --method {name}")
+    model = Model.read(path)
+    if model.method != name:
+        raise GaonengError(f"{path}: a model of {model.method}, not {name}; leave out --method")
+    if model.windowing.changed(window, step) != model.windowing:
+        raise GaonengError(
+            f"{path}: trained on {model.windowing}; leave out --window and --step, "
+            "or give them to gaoneng train"
+        )
+    return model.restored(chosen, setup)

@@ -1,0 +1,106 @@
+"""The library and the engine that one command works with."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+from functools import cached_property
+from pathlib import Path
+
+from gaoneng.comments import video_name
+from gaoneng.engine.interface import Engine
+from gaoneng.errors import GaonengError
+from gaoneng.home import home_folder
+from gaoneng.indexing.index import Index
+from gaoneng.library import Entry, Library
+from gaoneng.methods.base import Method, Setup
+from gaoneng.progress import Progress
+from gaoneng.text.folding import fold
+from gaoneng.timeline.example import Example
+
+
+class Workspace:
+    def __init__(self, library: Library, solr: str | None, progress: Progress) -> None:
+        self.library, self.progress = library, progress
+        self._solr = solr or os.environ.get("GAONENG_SOLR_URL")
+
+    @cached_property
+    def engine(self) -> Engine:
+        if self._solr:
+            from gaoneng.engine.solr import SolrEngine
+
+            return SolrEngine(self._solr, self.library.id)
+        from gaoneng.engine.embedded import EmbeddedEngine
+
+        return EmbeddedEngine(self.library.folder / "index")
+
+    @property
+    def used_engine(self) -> bool:
+        return "engine" in vars(self)
+
+    def check_engine(self) -> None:
+        """Call before changing the library, so that a Solr that is down leaves it as it was."""
+        self.engine.held()
+
+    def index(self) -> Index:
+        """The index, brought up to date with the library."""
+        index = Index(self.library, self.engine, self.progress)
+        if indexed := index.sync():
+            self.progress.status(f"Brought the index up to date with {indexed} video(s).")
+        return index
+
+    def entry(self, name: str, sought: str = "video") -> Entry:
+        """A video by its name in either script and any case, or by its file's name."""
+        if entry := self.library.named(name):
+            return entry
+        entries = self.library.entries()
+        names = fold([entry.name for entry in entries])
+        for wanted in fold([name, video_name(Path(name))]):
+            if names.count(wanted) == 1:
+                return entries[names.index(wanted)]
+        close = get_close_matches(wanted, names, 1)
+        remedy = (
+            f"did you mean {entries[names.index(close[0])].name}?" if close else "see gaoneng list"
+        )
+        raise GaonengError(f"{name}: no such {sought} in the library; {remedy}")
+
+    def examples(self, unlabelled: bool = False) -> list[Example]:
+        entries = [entry for entry in self.library.entries() if entry.labels or unlabelled]
+        return list(map(self.library.example, self.progress.track("Loading videos", entries)))
+
+    def labelled(self, unlabelled: bool = False) -> list[Example]:
+        """`examples`, of which some must have labels."""
+        examples = self.examples(unlabelled)
+        if not any(example.labels for example in examples):
+            raise GaonengError("no video has labels; add some with gaoneng index PATH --labels DIR")
+        return examples
+
+    def check_not_empty(self) -> None:
+        if not len(self.library):
+            raise GaonengError("the library is empty; add comment files with gaoneng index PATH")
+
+    def setup(
+        self,
+        method: type[Method],
+        window: int | None,
+        step: int | None,
+        seed: int = 0,
+        kind: str | None = None,
+    ) -> Setup:
+        windowing = self.library.windowing.changed(window, step)
+        if method.needs_index and windowing != self.library.windowing:
+            raise GaonengError(
+                f"the index holds {self.library.windowing}; to use {windowing}, first run "
+                f"gaoneng reindex --window {windowing.length} --step {windowing.step}"
+            )
+        return Setup(windowing, self.index() if method.needs_index else None, seed, kind)
+
+
+@contextmanager
+def opened(solr: str | None, progress: Progress, folder: Path | None = None) -> Iterator[Workspace]:
+    """The user's library, or the one in `folder`. If all goes well, says which engine served."""
+    with Library.open(folder or home_folder()) as library:
+        workspace = Workspace(library, solr, progress)
+        yield workspace
+        if workspace.used_engine:
+            progress.status(f"Used {workspace.engine.name}.")

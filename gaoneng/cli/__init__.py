@@ -1,0 +1,85 @@
+"""The command line: parse, call the API, show."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+import typer
+
+from gaoneng.cli.terminal import tell
+from gaoneng.errors import GaonengError
+
+# A command's name, and its function as module:name.
+COMMANDS = {
+    "find": "find:find",
+    "index": "library:index",
+    "search": "search:search",
+    "list": "library:list_videos",
+    "remove": "library:remove",
+    "reindex": "library:reindex",
+    "train": "train:train",
+    "compare": "compare:compare",
+    "export-windows": "library:export_windows",
+}
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(version("gaoneng"))
+        raise typer.Exit
+
+
+def _application(names: Sequence[str]) -> typer.Typer:
+    application = typer.Typer(
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+
+    @application.callback()
+    def gaoneng(
+        version: bool = typer.Option(
+            False, "--version", callback=_show_version, is_eager=True, help="Show the version."
+        ),
+    ) -> None:
+        """Find a video's best moments from its time-synced comments, and cut the reel."""
+
+    for name in names:
+        module, _, function = COMMANDS[name].partition(":")
+        application.command(name)(getattr(import_module(f"{__name__}.{module}"), function))
+    return application
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run a command, turning what a user can put right into one line. Returns the exit status."""
+    arguments = list(arguments) or ["--help"]
+    # Building only the command that was asked for keeps start-up short.
+    application = _application(arguments[:1] if arguments[0] in COMMANDS else list(COMMANDS))
+    try:
+        return int(application(arguments, prog_name="gaoneng", standalone_mode=False) or 0)
+    except typer.TyperException as error:
+        command = f"gaoneng {arguments[0]}" if arguments[0] in COMMANDS else "gaoneng"
+        tell(f"{error.format_message()} (see {command} --help)")
+        return 2
+    except GaonengError as error:
+        tell(str(error))
+    except OSError as error:
+        tell(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except MemoryError:
+        tell("out of memory; close other programs, or give fewer or smaller files")
+    return 1
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    # Starting BLAS's threads takes longer than all our small products together.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    sys.exit(run(sys.argv[1:] if arguments is None else arguments))

@@ -1,0 +1,100 @@
+"""`gaoneng find`."""
+
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, BadParameter, Exit, Option
+
+from gaoneng import api
+from gaoneng.cli.options import (
+    FindOptions,
+    Join,
+    Json,
+    Lengths,
+    ReadOptions,
+    part_lengths,
+    with_groups,
+)
+from gaoneng.cli.terminal import Terminal, print_json, tell
+from gaoneng.errors import GaonengError
+
+if TYPE_CHECKING:
+    from fractions import Fraction
+
+
+@with_groups
+def find(
+    files: Annotated[
+        list[str], Argument(metavar="FILE...", help="Comment files, links, or library videos.")
+    ],
+    *,
+    options: FindOptions,
+    as_json: Json = False,
+    curve: Annotated[bool, Option("--curve", help="With --json: a score for each second.")] = False,
+    editor_format: Annotated[
+        str | None,
+        Option(
+            "--format",
+            metavar="NAME",
+            help="Print for an editor: labels, losslesscut, edl, fcpxml, otio, chapters or srt.",
+        ),
+    ] = None,
+    fps: Annotated[
+        str | None, Option(metavar="RATE", help="For --format, with no video beside the comments.")
+    ] = None,
+    plot: Annotated[Path | None, Option(metavar="PNG", help="Draw the curve and clips.")] = None,
+    join: Join = False,
+    lengths: Lengths = None,
+    read: ReadOptions,
+) -> None:
+    """Find the highlights of each file."""
+    from gaoneng.api.loading import sources_of
+    from gaoneng.cli.highlights import print_highlights, tell_discounts
+
+    if editor_format and (as_json or curve):
+        raise BadParameter("give --format or --json, not both")
+    frame_rate, parts = _frame_rate(fps), part_lengths(lengths, join)
+    with Terminal() as terminal:
+        sources = sources_of(files, join, terminal)
+    if len(sources) > 1 and (plot or editor_format):
+        raise BadParameter("--plot and --format take one video; name one, or add --join")
+    failed = False
+    for source in sources:
+        try:
+            with Terminal() as terminal:
+                found = api.find(
+                    source,
+                    **asdict(options),
+                    reading=read.reading(),
+                    lengths=parts,
+                    progress=terminal,
+                )
+                if plot:
+                    found.plot(plot, terminal)
+        except GaonengError as error:
+            tell(str(error))
+            failed = True
+            continue
+        if editor_format:
+            # A file for another program is UTF-8, whatever the console is.
+            sys.stdout.buffer.write(found.as_text(editor_format, frame_rate).encode())
+            tell_discounts(found)
+        elif as_json or curve:
+            print_json(found.as_dict(curve))
+        else:
+            print_highlights(found)
+    if failed:
+        raise Exit(1)
+
+
+def _frame_rate(text: str | None) -> "Fraction | None":
+    if text is None:
+        return None
+    from fractions import Fraction
+
+    try:
+        return Fraction(text)
+    except (ValueError, ZeroDivisionError):
+        raise BadParameter(f"{text!r} is not a frame rate; write 25, 29.97 or 30000/1001") from None

@@ -1,0 +1,105 @@
+"""`gaoneng index`, `list`, `remove`, `reindex` and `export-windows`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from gaoneng import api
+from gaoneng.cli.options import (
+    Join,
+    Json,
+    Lengths,
+    ReadOptions,
+    Solr,
+    Step,
+    Window,
+    part_lengths,
+    with_groups,
+)
+from gaoneng.cli.terminal import Terminal, harmless, print_json, print_table, tell
+
+
+@with_groups
+def index(
+    paths: Annotated[list[Path], Argument(metavar="PATH...", help="Comment files or folders.")],
+    *,
+    labels: Annotated[
+        Path | None, Option(metavar="DIR", help="Label files, named as their comment files are.")
+    ] = None,
+    window: Window = None,
+    step: Step = None,
+    solr: Solr = None,
+    join: Join = False,
+    lengths: Lengths = None,
+    read: ReadOptions,
+) -> None:
+    """Add comment files to the library and the index."""
+    with Terminal() as terminal:
+        result = api.index(
+            paths,
+            labels=labels,
+            join=join,
+            window=window,
+            step=step,
+            solr=solr,
+            reading=read.reading(),
+            lengths=part_lengths(lengths, join),
+            progress=terminal,
+        )
+    print(
+        f"{len(result.added)} added, {len(result.changed)} changed, "
+        f"{len(result.unchanged)} unchanged"
+        + f", {len(result.labelled)} labelled" * bool(labels)
+        + f", {len(result.failures)} failed" * bool(result.failures),
+        flush=True,
+    )
+    for failure in result.failures:
+        tell(failure)
+    if result.failures:
+        raise Exit(1)
+
+
+def list_videos(as_json: Json = False) -> None:
+    """Show the library."""
+    from gaoneng.timeline.spans import clock
+
+    entries = api.videos()
+    if not entries:
+        tell("The library is empty; add comment files with gaoneng index PATH.")
+    elif as_json:
+        shown = ("comments", "seconds", "labels", "source", "media", "subtitles")
+        for entry in entries:
+            print_json({"video": entry.name, **{key: getattr(entry, key) for key in shown}})
+    else:
+        rows = (
+            (e.name, f"{e.comments:,}", clock(e.seconds), e.labels or "", e.media or "")
+            for e in entries
+        )
+        print_table(("video", "comments>", "length>", "labels>", "media"), rows)
+
+
+def remove(video: Annotated[str, Argument(metavar="VIDEO")], solr: Solr = None) -> None:
+    """Take a video and its labels out of the library. Its files stay."""
+    with Terminal() as terminal:
+        entry = api.remove(video, solr=solr, progress=terminal)
+    print(harmless(f"Removed {entry.name}."))
+
+
+def reindex(window: Window = None, step: Step = None, solr: Solr = None) -> None:
+    """Rebuild the index from the library."""
+    with Terminal() as terminal:
+        videos = api.reindex(window=window, step=step, solr=solr, progress=terminal)
+    print(f"Reindexed {videos} video{'s' * (videos != 1)}.")
+
+
+def export_windows(
+    output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="Where to write.")],
+    window: Window = None,
+    step: Step = None,
+) -> None:
+    """Write the segmented windows as POS and NEG text files."""
+    with Terminal() as terminal:
+        sizes = api.export_windows(output, window=window, step=step, progress=terminal)
+    for path, windows in sizes.items():
+        print(harmless(f"{path}: {windows:,} windows"))

@@ -1,0 +1,132 @@
+"""Options that several commands share."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, is_dataclass
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import BadParameter, Option
+
+if TYPE_CHECKING:
+    from gaoneng.comments import Reading
+
+
+def seconds(text: str) -> float:
+    from gaoneng.timeline.labels import parse_time
+
+    try:
+        return parse_time(str(text))
+    except ValueError:
+        raise BadParameter(f"{text!r} is not a time; write it like 90, 1:30 or 5m") from None
+
+
+def duration(name: str, help_text: str) -> Any:
+    return Option(name, parser=seconds, metavar="TIME", help=help_text)
+
+
+Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
+Solr = Annotated[
+    str | None,
+    Option(
+        metavar="URL",
+        help="A Solr core or collection to use in place of the embedded engine. "
+        "[default: GAONENG_SOLR_URL]",
+    ),
+]
+Window = Annotated[int | None, Option(metavar="S", help="Seconds in a window. [default: 30]")]
+Step = Annotated[int | None, Option(metavar="S", help="Seconds between windows. [default: 15]")]
+Seed = Annotated[int, Option(min=0, max=2**31 - 1, metavar="N", help="Seed of all chance.")]
+Join = Annotated[bool, Option("--join", help="The files are parts of one video.")]
+Lengths = Annotated[
+    str | None,
+    Option(metavar="TIME,...", help="With --join: each part's length, as in 1:00:00,59:30."),
+]
+
+
+def part_lengths(lengths: str | None, join: bool) -> list[float] | None:
+    if lengths and not join:
+        raise BadParameter("--lengths goes with --join")
+    return [seconds(length) for length in lengths.split(",")] if lengths else None
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    offset: Annotated[
+        float, Option(metavar="S", help="Seconds added to every comment's time; may be negative.")
+    ] = 0.0
+    encoding: Annotated[
+        str | None, Option(metavar="NAME", help="Of CSV, ASS and label files, such as big5.")
+    ] = None
+    time_column: Annotated[
+        str | None, Option(metavar="NAME", help="The CSV column of times in the video.")
+    ] = None
+    text_column: Annotated[str | None, Option(metavar="NAME", help="The CSV column of text.")] = (
+        None
+    )
+
+    def reading(self) -> "Reading":
+        from gaoneng.comments import Reading
+
+        return Reading(**asdict(self))
+
+
+@dataclass(frozen=True)
+class FindOptions:
+    """Named as the keywords of `api.find`."""
+
+    top: Annotated[int | None, Option(min=1, metavar="N", help="How many clips. [default: 10]")] = (
+        None
+    )
+    length: Annotated[float, duration("--length", "The longest clip.")] = 90
+    total: Annotated[float | None, duration("--total", "Fill this much time, as in 5m.")] = None
+    everything: Annotated[bool, Option("--all", help="Everything over the method's threshold.")] = (
+        False
+    )
+    method: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="reaction, count, tfidf, nearest, word2vec, word2vec-weighted, doc2vec, "
+            "or your own as FILE.py:Class. [default: reaction]",
+        ),
+    ] = None
+    model: Annotated[Path | None, Option(metavar="FILE", help="A model written by train -o.")] = (
+        None
+    )
+    kind: Annotated[
+        str | None,
+        Option(metavar="film|live", help="Danmaku or live chat. [default: told from the comments]"),
+    ] = None
+    window: Window = None
+    step: Step = None
+    solr: Solr = None
+
+
+def with_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer the fields of a command's dataclass parameters, and pack them back for it."""
+    parameters = inspect.signature(command).parameters
+    groups: dict[str, Any] = {
+        name: parameter.annotation
+        for name, parameter in parameters.items()
+        if is_dataclass(parameter.annotation)
+    }
+    fields = {name: inspect.signature(group).parameters for name, group in groups.items()}
+    flat = [
+        field.replace(kind=field.KEYWORD_ONLY)
+        for name, parameter in parameters.items()
+        for field in (fields[name].values() if name in groups else [parameter])
+    ]
+
+    @wraps(command)
+    def packed(**given: Any) -> None:
+        packs = {
+            name: group(**{field: given.pop(field) for field in fields[name]})
+            for name, group in groups.items()
+        }
+        command(**given, **packs)
+
+    packed.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
+    packed.__annotations__ = {field.name: field.annotation for field in flat}
+    return packed

@@ -1,0 +1,110 @@
+"""Results on standard output; notes and progress on standard error."""
+
+import json
+import sys
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from types import TracebackType
+from typing import TYPE_CHECKING, Self
+
+from gaoneng.progress import Progress
+
+if TYPE_CHECKING:
+    from rich.progress import Progress as Bar
+
+# Quick work shows no bar, and so never pays for importing one.
+QUIET_SECONDS = 0.7
+LOG_EVERY_SECONDS = 10
+# Comments and file names must not be able to drive the terminal.
+_HARMLESS = dict.fromkeys([*range(32), *range(127, 160), *range(0x202A, 0x202F)], " ")
+
+
+def harmless(text: str) -> str:
+    return text.translate(_HARMLESS)
+
+
+def tell(message: str) -> None:
+    print(harmless(message), file=sys.stderr, flush=True)
+
+
+def print_json(row: Mapping[str, object]) -> None:
+    """One object a line. Escapes keep it whole where the console is not UTF-8."""
+    line = json.dumps(row, ensure_ascii=sys.stdout.encoding.lower() != "utf-8", allow_nan=False)
+    print(line, flush=True)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Columns whose heading ends in '>' are set to the right. A list is a cell of several lines."""
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=None, pad_edge=False, header_style="bold")
+    for heading in header:
+        table.add_column(
+            Text(harmless(heading.rstrip(">"))),
+            justify="right" if heading.endswith(">") else "left",
+            no_wrap=heading.endswith(">"),
+            overflow="fold",
+        )
+    for row in rows:
+        cells = (cell if isinstance(cell, list) else [cell] for cell in row)
+        table.add_row(*(Text("\n".join(harmless(str(line)) for line in cell)) for cell in cells))
+    # A pipe has no width, and its reader wants whole lines.
+    Console(width=None if sys.stdout.isatty() else 240).print(table)
+
+
+class Terminal(Progress):
+    """Use in a `with` block, and print results after it, when the bar is gone."""
+
+    def __init__(self) -> None:
+        self._began = self._logged = time.monotonic()
+        self._bar: Bar | None = None
+        self._said: set[str] = set()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        if self._bar:
+            self._bar.stop()
+
+    def note(self, message: str) -> None:
+        if message not in self._said:
+            self._said.add(message)
+            tell(message)
+
+    def status(self, message: str) -> None:
+        self.note(message)
+
+    def update(self, task: str, done: float, total: float | None) -> None:
+        now = time.monotonic()
+        if now - self._began < QUIET_SECONDS:
+            return
+        if sys.stderr.isatty():
+            bar = self._bar = self._bar or _start_bar()
+            bar.update(bar.task_ids[0], description=harmless(task), completed=done, total=total)
+        elif now - self._logged >= LOG_EVERY_SECONDS:
+            self._logged = now
+            tell(f"{task}: {done / total:.0%}" if total else task)
+
+
+def _start_bar() -> "Bar":
+    from rich import progress
+    from rich.console import Console
+
+    bar = progress.Progress(
+        progress.SpinnerColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeElapsedColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    )
+    bar.add_task("", total=None)
+    bar.start()
+    return bar

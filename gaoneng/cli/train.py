@@ -1,0 +1,46 @@
+"""`gaoneng train`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from gaoneng import api
+from gaoneng.cli.options import Seed, Step, Window
+from gaoneng.cli.terminal import Terminal, print_table
+
+
+def train(
+    method: Annotated[
+        str | None, Option(metavar="NAME", help="[default: every installed method that can]")
+    ] = None,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", metavar="FILE", help="Write here, and keep the model in use."),
+    ] = None,
+    force: Annotated[
+        bool, Option("--force", help="Replace the model in use even with a worse one.")
+    ] = False,
+    seed: Seed = 0,
+    window: Window = None,
+    step: Step = None,
+) -> None:
+    """Learn from the library's labelled videos."""
+    with Terminal() as terminal:
+        results = api.train(
+            method,
+            output=output,
+            force=force,
+            seed=seed,
+            window=window,
+            step=step,
+            progress=terminal,
+        )
+    rows = []
+    for result in results:
+        figures = ["" if ap is None else f"{ap:.3f}" for ap in (result.before, result.after)]
+        why = "too few labelled videos to test it" if result.before is None else "it is worse"
+        outcome = f"saved to {result.saved}" if result.saved else f"not saved, as {why} (--force)"
+        rows.append((result.method, *figures, outcome))
+    if rows:
+        print_table(("method", "unseen AP before>", "after>", "new model"), rows)

@@ -1,0 +1,38 @@
+"""SQLite files that several processes may use at once."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from gaoneng.errors import GaonengError
+
+WAIT_SECONDS = 120
+
+
+@contextmanager
+def connected(path: Path, remedy: str) -> Iterator[sqlite3.Connection]:
+    """A connection whose failures reach the user as one line; `remedy` mends a damaged file."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with closing(sqlite3.connect(path, WAIT_SECONDS, isolation_level=None)) as connection:
+            yield connection
+    except sqlite3.OperationalError as error:
+        raise GaonengError(
+            f"{path}: {error}; check that the disk has room and the file is writable and not in use"
+        ) from error
+    except sqlite3.DatabaseError as error:
+        if type(error) is not sqlite3.DatabaseError:
+            raise
+        raise GaonengError(f"{path}: {error}; {remedy}") from error
+
+
+@contextmanager
+def transaction(connection: sqlite3.Connection, lock: str = "IMMEDIATE") -> Iterator[None]:
+    """All of the block or none of it. Inside another transaction, it is part of that one."""
+    if connection.in_transaction:
+        yield
+        return
+    connection.execute(f"BEGIN {lock}")
+    with connection:
+        yield

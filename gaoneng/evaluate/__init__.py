@@ -1,0 +1,1 @@
+"""Measuring methods against labels: protocols and metrics."""

@@ -1,0 +1,1 @@
+"""Videos → window documents → engine."""

@@ -1,0 +1,142 @@
+"""Adding comment files and label files to the library and its index."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from gaoneng.comments import Reading, read_joined, video_name
+from gaoneng.errors import GaonengError
+from gaoneng.indexing.index import Index
+from gaoneng.indexing.sources import (
+    MEDIA_SUFFIXES,
+    SUBTITLE_SUFFIXES,
+    companion,
+    source_of,
+    stamp_of,
+)
+from gaoneng.library import Entry, Library, Origin
+from gaoneng.progress import Progress
+from gaoneng.timeline.labels import read_labels
+from gaoneng.timeline.video import Video
+
+LABEL_SUFFIXES = (".txt", ".csv", ".tsv")
+
+
+@dataclass
+class Indexed:
+    """What became of the files: names of videos, and a line for each failure."""
+
+    added: list[str] = field(default_factory=list)
+    changed: list[str] = field(default_factory=list)
+    unchanged: list[str] = field(default_factory=list)
+    labelled: list[str] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+
+
+class Adder:
+    """One run of adding files. A bad file is recorded, and the rest go on."""
+
+    def __init__(self, library: Library, reading: Reading, progress: Progress) -> None:
+        self._library, self._reading, self._progress = library, reading, progress
+        self._by_stem: defaultdict[str, dict[int, Entry]] = defaultdict(dict)
+        self.result = Indexed()
+
+    def add_comments(
+        self,
+        videos: Sequence[Sequence[Path]],
+        lengths: Sequence[float] | None,
+        index: Index | None,
+    ) -> None:
+        """Store each video, given as its files, and hand it to `index` while it is in memory."""
+        fresh = self._stored(videos, lengths)
+        if index:
+            index.add(fresh)
+            index.sync()
+        else:
+            for _ in fresh:
+                pass
+
+    def _stored(
+        self, videos: Sequence[Sequence[Path]], lengths: Sequence[float] | None
+    ) -> Iterator[tuple[Entry, Video]]:
+        for paths in self._progress.track("Indexing", videos):
+            origin = Origin(source_of(paths), stamp_of(paths, self._reading, lengths))
+            name = video_name(paths[0])
+            entry = before = self._library.from_source(origin.source)
+            video = None
+            if entry is None or entry.stamp != origin.stamp:
+                try:
+                    video = Video(name, read_joined(paths, self._reading, lengths))
+                except GaonengError as error:
+                    self.result.failures.append(str(error))
+                    continue
+                for note in video.comments.notes:
+                    self._progress.note(note)
+                before = before or self._library.copy_of(video)
+                entry = save(self._library, video, origin, self._progress)
+            self._library.set_companions(
+                entry, companion(paths[0], MEDIA_SUFFIXES), companion(paths[0], SUBTITLE_SUFFIXES)
+            )
+            self._by_stem[name][entry.id] = entry
+            if video is None or (before and before.digest == entry.digest):
+                self.result.unchanged.append(entry.name)
+            else:
+                (self.result.changed if before else self.result.added).append(entry.name)
+                yield entry, video
+
+    def add_labels(self, files: Sequence[Path]) -> None:
+        """Give each label file to the comments of its stem, in place of their earlier labels."""
+        taken: dict[int, Path] = {}
+        for path in files:
+            entries = list(self._by_stem[video_name(path)].values())
+            if not entries:
+                self._progress.note(f"{path}: skipped, as no comments file has this name")
+            elif len(entries) > 1:
+                self._progress.note(
+                    f"{path}: skipped, as {len(entries)} comment files have this name; "
+                    "index it with the one that it labels"
+                )
+            elif (first := taken.setdefault(entries[0].id, path)) != path:
+                self._progress.note(f"{path}: skipped, as {first.name} labels the same video")
+            else:
+                try:
+                    self._label(entries[0], path)
+                except GaonengError as error:
+                    self.result.failures.append(str(error))
+
+    def _label(self, entry: Entry, path: Path) -> None:
+        labels = read_labels(path, self._reading.encoding)
+        for note in labels.notes:
+            self._progress.note(note)
+        if not labels.spans:
+            self._progress.note(f"{path}: skipped, as it holds no span")
+            return
+        if late := sum(span.start >= entry.seconds for span in labels.spans):
+            self._progress.note(f"{path}: {late} of its spans start after the last comment")
+        self._library.set_labels(entry, labels.spans)
+        self.result.labelled.append(entry.name)
+
+
+def save(library: Library, video: Video, origin: Origin, progress: Progress) -> Entry:
+    """Store a video, and say so if another file has its name."""
+    known = library.from_source(origin.source)
+    entry = library.save(video, origin)
+    if entry.name != video.name and not known:
+        progress.note(
+            f"{origin.source.splitlines()[0]}: the library has other comments named "
+            f'"{video.name}", so these are "{entry.name}"'
+        )
+    return entry
+
+
+def label_files(path: Path) -> list[Path]:
+    if path.is_file():
+        return [path]
+    if not path.is_dir():
+        raise GaonengError(f"{path}: no such folder; --labels takes a folder of label files")
+    return sorted(
+        file
+        for file in path.iterdir()
+        if file.suffix.lower() in LABEL_SUFFIXES and not file.name.startswith(".")
+    )

@@ -1,0 +1,64 @@
+"""Finding the comment files that a user means, and the files that belong with them."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from gaoneng.comments import COMMENT_SUFFIXES, Reading, video_name
+from gaoneng.errors import GaonengError
+
+MEDIA_SUFFIXES = (".mp4", ".mkv", ".flv", ".ts", ".webm", ".mov", ".m4v", ".avi", ".m2ts")
+SUBTITLE_SUFFIXES = (".srt", ".vtt")
+
+
+def _comment_files(paths: Iterable[Path]) -> Iterator[Path]:
+    """Each file named, and the likely comment files in and below each folder."""
+    for path in paths:
+        if not path.is_dir():
+            yield path
+            continue
+        for folder, folders, names in os.walk(path):
+            folders[:] = sorted(name for name in folders if not name.startswith("."))
+            for name in sorted(names):
+                lower = name.lower()
+                # yt-dlp leaves a video's metadata beside its comments.
+                if lower.endswith(tuple(COMMENT_SUFFIXES)) and not (
+                    name.startswith(".") or lower.endswith(".info.json")
+                ):
+                    yield Path(folder, name)
+
+
+def companion(comments: Path, suffixes: Sequence[str]) -> Path | None:
+    """The file of the same stem beside a comments file, with the first of `suffixes` found."""
+    name = video_name(comments)
+    spellings = (spelling for suffix in suffixes for spelling in (suffix, suffix.upper()))
+    paths = (comments.parent / (name + suffix) for suffix in spellings)
+    # Unlike Path.is_file, this takes a name that is too long for a plain no.
+    return next((path.absolute() for path in paths if os.path.isfile(path)), None)  # noqa: PTH113
+
+
+def source_of(paths: Sequence[Path]) -> str:
+    """The files' full paths, a line each, as text even where a name is not valid Unicode."""
+    return os.fsencode("\n".join(str(path.resolve()) for path in paths)).decode(
+        errors="backslashreplace"
+    )
+
+
+def stamp_of(paths: Sequence[Path], reading: Reading, lengths: Sequence[float] | None) -> str:
+    """Differs whenever reading the files could give other comments than it did."""
+    try:
+        states = [(s.st_size, s.st_mtime_ns, s.st_ctime_ns) for s in map(Path.stat, paths)]
+    except OSError:
+        return ""  # reading them will say what is wrong
+    return repr((states, reading, lengths))
+
+
+def listed_files(paths: Sequence[Path], labels: Sequence[Path] = ()) -> list[Path]:
+    """The comment files at `paths`, each once, leaving out the label files."""
+    unique = {file.resolve(): file for file in _comment_files(paths)}
+    for label in labels:
+        unique.pop(label.resolve(), None)
+    if not unique:
+        named = ", ".join(map(str, paths))
+        raise GaonengError(f"{named}: no comment files there; name a file or another folder")
+    return list(unique.values())

@@ -1,0 +1,184 @@
+"""Reading and writing the library."""
+
+import json
+import re
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from gaoneng.database import connected, transaction
+from gaoneng.errors import GaonengError
+from gaoneng.library import chunks
+from gaoneng.library.migrations import migrate
+from gaoneng.timeline.example import Example
+from gaoneng.timeline.spans import Span
+from gaoneng.timeline.video import Video
+from gaoneng.timeline.windows import Windowing
+
+FILE_NAME = "library.sqlite"
+
+
+class Origin(NamedTuple):
+    """Where a video's comments came from."""
+
+    source: str
+    """The files' full paths, a line each."""
+    stamp: str
+    """Changes whenever reading them again could give other comments."""
+
+
+class Entry(NamedTuple):
+    """A video as the library lists it."""
+
+    id: int
+    name: str
+    digest: str
+    comments: int
+    seconds: int
+    source: str
+    stamp: str
+    media: str | None
+    subtitles: str | None
+    labels: int
+
+
+_ENTRIES = f"""
+    SELECT {", ".join(Entry._fields[:-1])}, (SELECT count(*) FROM labels WHERE video = videos.id)
+    FROM videos
+"""
+
+
+class Library:
+    def __init__(self, folder: Path, connection: sqlite3.Connection) -> None:
+        self.folder = folder
+        self._db = connection
+        self.id: str = connection.execute("SELECT id FROM settings").fetchone()[0]
+
+    @classmethod
+    @contextmanager
+    def open(cls, folder: Path) -> Iterator["Library"]:
+        path = folder / FILE_NAME
+        with connected(path, "restore it from a backup, or move it away to start anew") as db:
+            db.execute("PRAGMA foreign_keys = ON")
+            migrate(db, path)
+            yield cls(folder, db)
+
+    @property
+    def windowing(self) -> Windowing:
+        return Windowing(*self._db.execute("SELECT window, step FROM settings").fetchone())
+
+    def set_windowing(self, windowing: Windowing) -> None:
+        if windowing != self.windowing:
+            self._db.execute(
+                "UPDATE settings SET window = ?, step = ?", (windowing.length, windowing.step)
+            )
+
+    def __len__(self) -> int:
+        return int(self._db.execute("SELECT count(*) FROM videos").fetchone()[0])
+
+    def entries(self) -> list[Entry]:
+        return list(map(Entry._make, self._db.execute(f"{_ENTRIES} ORDER BY name")))
+
+    def _where(self, column: str, value: object) -> list[Entry]:
+        return list(map(Entry._make, self._db.execute(f"{_ENTRIES} WHERE {column} = ?", (value,))))
+
+    def named(self, name: str) -> Entry | None:
+        return next(iter(self._where("name", name)), None)
+
+    def from_source(self, source: str) -> Entry | None:
+        return next(iter(self._where("source", source)), None)
+
+    def with_digest(self, digest: str) -> list[Entry]:
+        return self._where("digest", digest)
+
+    def copy_of(self, video: Video) -> Entry | None:
+        """The entry with the same name and comments, as when a file has been moved."""
+        named = re.compile(re.escape(video.name) + r"( \(\d+\))?")
+        return next((e for e in self.with_digest(video.digest) if named.fullmatch(e.name)), None)
+
+    def save(self, video: Video, origin: Origin) -> Entry:
+        """Store a video. A file replaces its own earlier version, and never another file's.
+
+        Where another file has the name, the entry is named 'name (2)'.
+        """
+        with transaction(self._db):
+            if held := self.from_source(origin.source) or self.copy_of(video):
+                number = held.id
+            else:
+                names = (f"{video.name} ({n})" if n > 1 else video.name for n in count(1))
+                (number,) = self._db.execute(
+                    "INSERT INTO videos (name, digest, comments, seconds, source, stamp, notes)"
+                    " VALUES (?, '', 0, 0, '', '', '') RETURNING id",
+                    (next(name for name in names if not self.named(name)),),
+                ).fetchone()
+            self._db.execute(
+                "UPDATE videos SET digest = ?, comments = ?, seconds = ?, source = ?, stamp = ?,"
+                " notes = ? WHERE id = ?",
+                (
+                    video.digest,
+                    len(video.comments),
+                    video.seconds,
+                    *origin,
+                    json.dumps(video.comments.notes),
+                    number,
+                ),
+            )
+            self._db.execute("DELETE FROM chunks WHERE video = ?", (number,))
+            self._db.executemany(
+                "INSERT INTO chunks VALUES (?, ?, ?, ?)",
+                ((number, *chunk) for chunk in chunks.pack(video.comments)),
+            )
+            return self._where("id", number)[0]
+
+    def set_companions(self, entry: Entry, media: Path | None, subtitles: Path | None) -> None:
+        """Note a video's media and subtitle files; None leaves what is known."""
+        paths = (str(media or "") or entry.media, str(subtitles or "") or entry.subtitles)
+        if paths != (entry.media, entry.subtitles):
+            self._db.execute(
+                "UPDATE videos SET media = ?, subtitles = ? WHERE id = ?", (*paths, entry.id)
+            )
+
+    def remove(self, entry: Entry) -> None:
+        self._db.execute("DELETE FROM videos WHERE id = ?", (entry.id,))
+
+    def video(self, entry: Entry) -> Video:
+        with transaction(self._db, "DEFERRED"):
+            row = self._db.execute(
+                "SELECT notes FROM videos WHERE id = ? AND digest = ?", (entry.id, entry.digest)
+            ).fetchone()
+            if row is None:
+                raise GaonengError(f"{entry.name}: changed by another process meanwhile; try again")
+            stored = self._db.execute(
+                "SELECT columns FROM chunks WHERE video = ? ORDER BY rowid", (entry.id,)
+            )
+            comments = chunks.unpack((chunk for (chunk,) in stored), json.loads(row[0]))
+        return Video(entry.name, comments, Path(entry.media) if entry.media else None)
+
+    def example(self, entry: Entry) -> Example:
+        return Example(self.video(entry), self.labels(entry))
+
+    def texts_between(self, entry: Entry, start: float, end: float) -> list[str]:
+        stored = self._db.execute(
+            "SELECT columns FROM chunks WHERE video = ? AND first < ? AND last >= ? ORDER BY rowid",
+            (entry.id, end, start),
+        )
+        comments = chunks.unpack(chunk for (chunk,) in stored)
+        return comments.texts[comments.rows_between(start, end)]
+
+    def labels(self, entry: Entry) -> list[Span]:
+        rows = self._db.execute(
+            "SELECT start, end FROM labels WHERE video = ? ORDER BY rowid", (entry.id,)
+        )
+        return list(map(Span._make, rows))
+
+    def set_labels(self, entry: Entry, spans: Sequence[Span]) -> None:
+        if list(spans) == self.labels(entry):
+            return
+        with transaction(self._db):
+            self._db.execute("DELETE FROM labels WHERE video = ?", (entry.id,))
+            self._db.executemany(
+                "INSERT INTO labels VALUES (?, ?, ?)", ((entry.id, *span) for span in spans)
+            )

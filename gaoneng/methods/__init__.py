@@ -1,0 +1,1 @@
+"""Ways of scoring a video: one module a method, and one registry of them."""

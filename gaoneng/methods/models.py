@@ -1,0 +1,83 @@
+"""Model files: numpy's .npz of plain arrays and one JSON header. Loading one runs no code."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from gaoneng.errors import GaonengError
+from gaoneng.files import replacing
+from gaoneng.home import home_folder
+from gaoneng.methods.base import Setup, Trained, Weights
+from gaoneng.timeline.windows import Windowing
+
+FORMAT = 1
+LARGEST_BYTES = 2 << 30
+
+
+@dataclass(frozen=True)
+class Model:
+    method: str
+    windowing: Windowing
+    weights: Weights
+    seen: Mapping[str, float | None] = field(default_factory=dict)
+    """By digest, each video that it learnt from, and its AP there when that was left out."""
+
+    def restored(self, chosen: type[Trained], setup: Setup) -> Trained:
+        method = chosen(replace(setup, windowing=self.windowing))
+        method.restore(self.weights)
+        return method
+
+    def write(self, path: Path) -> None:
+        header = {
+            "format": FORMAT,
+            "method": self.method,
+            "window": self.windowing.length,
+            "step": self.windowing.step,
+            "seen": self.seen,
+        }
+        arrays = {**self.weights, "header": np.frombuffer(json.dumps(header).encode(), np.uint8)}
+        with replacing(path) as draft, draft.open("wb") as file:
+            np.savez(file, allow_pickle=False, **arrays)
+
+    @classmethod
+    def read(cls, path: Path) -> "Model":
+        try:
+            with zipfile.ZipFile(path) as archive:
+                if sum(member.file_size for member in archive.infolist()) > LARGEST_BYTES:
+                    raise ValueError("too large")
+                weights = {
+                    name.removesuffix(".npy"): np.lib.format.read_array(
+                        archive.open(name), allow_pickle=False
+                    )
+                    for name in archive.namelist()
+                }
+            header = json.loads(weights.pop("header").tobytes())
+            if header["format"] > FORMAT:
+                raise GaonengError(
+                    f"{path}: a newer gaoneng wrote this model (format {header['format']}); "
+                    "upgrade gaoneng"
+                )
+            windowing = Windowing(header["window"], header["step"])
+            return cls(header["method"], windowing, weights, header["seen"])
+        except FileNotFoundError:
+            raise GaonengError(f"{path}: no such model; write one with gaoneng train -o") from None
+        except (zipfile.BadZipFile, zlib.error, ValueError, KeyError, TypeError, MemoryError):
+            raise GaonengError(
+                f"{path}: not a whole gaoneng model; make it again with gaoneng train --force"
+            ) from None
+
+
+def own_model_path(name: str) -> Path:
+    """Where `train` keeps a method's model."""
+    file_name = name.replace("\\", "/").rpartition("/")[2].replace(":", "-")
+    return home_folder() / "models" / f"{file_name}.npz"
+
+
+def model_in_use(name: str, method: type[Trained]) -> Path | None:
+    own = own_model_path(name)
+    return own if own.exists() else method.shipped

@@ -1,0 +1,57 @@
+"""A window as the sum of its words' Word2Vec vectors."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from gaoneng.methods.base import Weights
+from gaoneng.methods.embedding import DIMENSIONS, UNK, Embedding, Window
+from gaoneng.methods.network import Vectors
+from gaoneng.timeline.example import Example
+
+EPOCHS = 5
+CONTEXT = 5  # words either side
+SENTENCE_WORDS = 1000  # gensim cuts off long sentences
+
+
+class Word2Vec(Embedding):
+    """Each distinct word counts once."""
+
+    def counted(self, window: Window) -> Iterable[str]:
+        return dict.fromkeys(window)
+
+    def learn_embedding(self, examples: Sequence[Example]) -> Weights:
+        from gensim.models import Word2Vec as Learner
+
+        # Comments are too short to give context, so a video's words run on in time order.
+        videos = [self.known(" ".join(example.video.words).split()) for example in examples]
+        sentences = [
+            words[at : at + SENTENCE_WORDS]
+            for words in videos
+            for at in range(0, len(words), SENTENCE_WORDS)
+        ]
+        vectors = Learner(
+            sentences,
+            vector_size=DIMENSIONS,
+            window=CONTEXT,
+            min_count=1,
+            sg=1,
+            epochs=EPOCHS,
+            seed=self.setup.seed,
+            workers=1,  # more would make the result depend on timing
+        ).wv
+        if UNK not in vectors:
+            vectors[UNK] = np.zeros(DIMENSIONS, np.float32)
+        return {"vectors": vectors[list(self.rows)]}
+
+    def embed(self, windows: Sequence[Window]) -> Vectors:
+        vectors = self.learnt["vectors"]
+        rows = ([self.rows[word] for word in self.counted(window)] for window in windows)
+        return np.stack([vectors[each].sum(0) for each in rows])
+
+
+class WeightedWord2Vec(Word2Vec):
+    """Each word counts as often as it is in the window."""
+
+    def counted(self, window: Window) -> Iterable[str]:
+        return window

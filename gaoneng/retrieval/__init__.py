@@ -1,0 +1,1 @@
+"""Asking the engine: keywords of POS windows, ranking windows, and searching scenes."""

@@ -1,0 +1,49 @@
+"""The keywords that mark POS windows off from NEG ones, in video after video."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from gaoneng.timeline.example import NEG, POS, Example
+from gaoneng.timeline.windows import Windowing
+
+KEYWORDS = 100
+LEAST_VIDEOS = 3  # a word of fewer videos is likely one film's line
+
+
+def marking_keywords(examples: Iterable[Example], windowing: Windowing) -> dict[str, float]:
+    """Weights of the best keywords, heaviest first, the first being 1."""
+    evidence: defaultdict[str, list[float]] = defaultdict(list)
+    videos = 0
+    for example in examples:
+        contrasts = _contrasts(example, windowing)
+        videos += bool(contrasts)
+        for word, contrast in contrasts.items():
+            evidence[word].append(contrast)
+    least = min(LEAST_VIDEOS, (videos + 2) // 2)
+    # Leaving out each word's best video stops one film from carrying it.
+    weights = {
+        word: sum(each) - (max(each) if least > 1 else 0)
+        for word, each in evidence.items()
+        if len(each) >= least
+    }
+    best = sorted((w for w in weights if weights[w] > 0), key=lambda w: (-weights[w], w))
+    return {word: weights[word] / weights[best[0]] for word in best[:KEYWORDS]}
+
+
+def _contrasts(example: Example, windowing: Windowing) -> dict[str, float]:
+    """For each word, the correlation between a window having it and being POS."""
+    marks = example.window_marks(windowing).tolist()
+    having = {POS: Counter[str](), NEG: Counter[str]()}
+    for words, mark in zip(example.video.window_words(windowing), marks, strict=True):
+        if mark in having:
+            having[mark].update(set(words))
+    positive, negative = marks.count(POS), marks.count(NEG)
+    if not positive or not negative:
+        return {}
+    windows = positive + negative
+    return {
+        word: (having[POS][word] * negative - having[NEG][word] * positive)
+        / math.sqrt(positive * negative * (present + 2) * (windows - present + 2))
+        for word, present in (having[POS] + having[NEG]).items()
+    }

@@ -1,0 +1,198 @@
+"""Telling what is no reaction to the video: lotteries, floods, bots and notices.
+
+A lottery is known by its shape, not its words. It is the same byte for byte, and starts and
+stops abruptly, whereas a quoted line or an emote swells, varies and dies away.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gaoneng.comments import Comments
+from gaoneng.text.meanings import comment_meanings, flag_of
+from gaoneng.text.tokens import Tokens
+
+Rows = NDArray[np.intp]
+Times = NDArray[np.float64]
+
+FLOOD_COPIES, FLOOD_SECONDS = 12, 30  # more than anyone types in answer to a scene
+RUN_COPIES = 40
+RUN_GAP_SECONDS = 15
+LOTTERY_SECONDS = 45
+LONGER_THAN_A_REACTION = 150  # seconds
+SHORTEST_FLOOD_SECONDS = 10
+LISTED_COPIES = 10
+
+_NOTICES = [
+    # Each starts with a literal, which the regex engine can skip to.
+    re.compile(pattern)
+    for pattern in (
+        r" subscribed (?:at tier|with prime|with twitch prime|for \d+ months)",
+        r" gifted (?:a|\d+ months of) tier \d",
+        r" is gifting \d+ tier \d",
+        r" is (?:continuing|paying forward) the gift",
+        r" converted from a prime sub",
+        r" raiders from \w+ have joined",
+        r" consecutive streams",
+        r" just (?:re)?subscribed",
+        r"\n![a-z]{2}",
+        r"\n欢迎.{1,30}(?:进入|来到)直播间",
+        r"\n(?:感谢|谢谢).{1,30}(?:赠送|投喂|送出)的",
+    )
+]
+_REACTIONS = flag_of("laughter", "awe", "tears", "shock")
+
+
+class Discount(NamedTuple):
+    """A stretch in which comments were not counted as reactions."""
+
+    start: float
+    end: float
+    reason: str
+    """lottery, flood, notices or greetings."""
+    comments: int
+    example: str
+
+
+def numbered(values: Sequence[str]) -> Rows:
+    """Each value as the row where it first stands."""
+    first: dict[str, int] = {}
+    return np.fromiter(map(first.setdefault, values, count()), np.intp, len(values))
+
+
+def sender_numbers(comments: Comments) -> Rows:
+    """A number for each sender. Comments from nobody in particular get one each."""
+    numbers = numbered(comments.senders)
+    nobody = np.zeros(len(numbers), bool)
+    if "" in comments.senders:
+        nobody |= numbers == comments.senders.index("")
+    if len(numbers):
+        # One name on most comments from start to finish is an exporter's placeholder.
+        busiest = numbers == np.bincount(numbers).argmax()
+        minutes = comments.times // 60
+        if busiest.mean() > 0.5 and len(set(minutes[busiest])) > 0.8 * len(set(minutes)):
+            nobody |= busiest
+    return np.where(nobody, np.arange(len(numbers)), numbers)
+
+
+def find_spam(
+    comments: Comments, folded: Sequence[str], senders: Rows
+) -> tuple[NDArray[np.bool_], list[Discount]]:
+    """Which comments to ignore, and the stretches where many were."""
+    notices = comments.automatic | _notices(folded)
+    floods = _floods(comments.times, senders) & ~notices
+    lotteries = np.zeros(len(comments), bool)
+    for reason, rows in _identical_runs(comments, folded, ~floods & ~notices):
+        (lotteries if reason == "lottery" else floods)[rows] = True
+    kinds = {"lottery": lotteries, "flood": floods, "notices": notices}
+    discounts = [
+        Discount(
+            float(comments.times[run[0]]),
+            float(comments.times[run[-1]]),
+            reason,
+            len(run),
+            Counter(comments.texts[row] for row in run.tolist()).most_common(1)[0][0],
+        )
+        for reason, marked in kinds.items()
+        for run in _runs(np.flatnonzero(marked), comments.times, RUN_GAP_SECONDS, LISTED_COPIES)
+    ]
+    return lotteries | floods | notices, sorted(discounts)
+
+
+def _runs(rows: Rows, times: Times, gap: float, least: int) -> list[Rows]:
+    """Groups of at least `least` rows with no pause longer than `gap` seconds."""
+    edges = np.concatenate([[0], np.flatnonzero(np.diff(times[rows]) > gap) + 1, [len(rows)]])
+    return [rows[edges[at] : edges[at + 1]] for at in np.flatnonzero(np.diff(edges) >= least)]
+
+
+def _notices(folded: Sequence[str]) -> NDArray[np.bool_]:
+    lines = "\n" + "\n".join(folded)
+    places = sorted(match.start() for pattern in _NOTICES for match in pattern.finditer(lines))
+    found = np.zeros(len(folded), bool)
+    row, counted = -1, 0
+    for place in places:
+        row += lines.count("\n", counted, place + 1)
+        counted = place + 1
+        found[row] = True
+    return found
+
+
+def _floods(times: Times, senders: Rows) -> NDArray[np.bool_]:
+    order = np.argsort(senders, kind="stable")
+    who, when, reach = senders[order], times[order], FLOOD_COPIES - 1
+    firsts = np.flatnonzero(
+        (who[reach:] == who[:-reach]) & (when[reach:] - when[:-reach] <= FLOOD_SECONDS)
+    )
+    found = np.zeros(len(times), bool)
+    for offset in range(FLOOD_COPIES):
+        found[order[firsts + offset]] = True
+    return found
+
+
+def _identical_runs(
+    comments: Comments, folded: Sequence[str], considered: NDArray[np.bool_]
+) -> Iterator[tuple[str, Rows]]:
+    """Runs of one exact text that are shaped like a machine's work, each with its reason."""
+    times, texts = comments.times, numbered(comments.texts)
+    rows = np.flatnonzero(considered & (np.bincount(texts)[texts] >= RUN_COPIES))
+    rows = rows[np.argsort(texts[rows], kind="stable")]
+    for copies in np.split(rows, np.flatnonzero(np.diff(texts[rows])) + 1):
+        if len(copies) < RUN_COPIES or not folded[copies[0]].strip():
+            continue
+        for run in _bursts(copies, times):
+            if reason := _judge(run, comments, folded):
+                yield reason, run
+
+
+def _bursts(copies: Rows, times: Times) -> list[Rows]:
+    """Runs in which a text comes far faster than it does in the rest of the video."""
+    minutes = np.bincount((times[copies].clip(0) // 60).astype(int), minlength=int(times[-1] // 60))
+    usual_a_second = np.percentile(minutes, 25) / 60
+    gap = min(RUN_GAP_SECONDS, 0.5 / usual_a_second) if usual_a_second else RUN_GAP_SECONDS
+    # A lottery that fills a short video is all that is usual there.
+    return _runs(copies, times, max(gap, 2.0), RUN_COPIES)
+
+
+def _judge(run: Rows, comments: Comments, folded: Sequence[str]) -> str | None:
+    when = comments.times[run]
+    # Stray copies just before and after must not blunt the edges.
+    start, end = np.percentile(when, [2, 98])
+    seconds = end - start
+    if seconds < SHORTEST_FLOOD_SECONDS:
+        return None
+    sixths = np.histogram(when, 6, (start, end))[0]
+    opening, closing = sixths[[0, -1]] / sixths.mean()
+    level = min(opening, closing) > 0.55 and sixths.max() < 1.6 * sixths.mean()
+    if seconds >= LOTTERY_SECONDS:
+        # Many enter a long lottery as it opens, and fewer later.
+        reason, shaped = "lottery", level or (seconds > LONGER_THAN_A_REACTION and opening > 0.55)
+    else:
+        reason, shaped = "flood", level and not comments.senders[run[0]]
+    if not shaped:
+        return None
+    text = folded[run[0]]
+    tokens = Tokens.of([text])
+    stock = tokens.lengths[0] <= 3 and comment_meanings(tokens)[0] & _REACTIONS
+    # A crowd can keep up one laugh or emote for a good while.
+    if stock and (seconds <= LONGER_THAN_A_REACTION or not level):
+        return None
+    return None if _varies(text, run, folded) else reason
+
+
+def _varies(text: str, run: Rows, folded: Sequence[str]) -> bool:
+    """Whether people also typed the text their own way, more than they do at other times."""
+    letters = set(text) - {" "}
+    during = Counter(folded[run[0] : run[-1] + 1])
+    variants = [
+        copies
+        for other, copies in during.items()
+        if other != text
+        and len(letters & set(other)) >= 0.6 * max(len(letters), len(set(other)) / 2)
+    ]
+    # Two lotteries with alike slogans are not each other's variants.
+    return sum(min(copies, len(run) // 10) for copies in variants) > 0.15 * len(run)

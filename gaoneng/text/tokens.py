@@ -1,0 +1,94 @@
+"""All of a video's comments as one array of tokens, so that no n-gram needs a Python loop.
+
+A token is a run of ASCII letters and digits, or any other single character but a space.
+Stretched spellings are cut to two repeats: '哈哈哈哈' is '哈哈', and 'nooooo' is 'noo'.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Hashes = NDArray[np.uint32]
+
+BREAK = ord("\n")
+_WORD_BIT = np.uint32(1 << 31)
+_MULTIPLIER = np.uint32(0x9E3779B1)
+_PLACE_VALUES = np.cumprod(np.full(32, 0x01000193, np.uint32), dtype=np.uint32)
+_ALPHANUMERIC = np.array([code < 127 and chr(code).isalnum() for code in range(128)])
+_BATCH = 50_000  # comments; bounds the temporary arrays
+
+
+@dataclass(frozen=True, eq=False)
+class Tokens:
+    ids: Hashes
+    """A character's code point, or a word's hash. BREAK stands before and after each comment."""
+    breaks: NDArray[np.intp]
+    """Comment `row` lies between `breaks[row]` and `breaks[row + 1]` in `ids`."""
+
+    @classmethod
+    def of(cls, folded: Sequence[str]) -> "Tokens":
+        batches = ("\n".join(folded[at : at + _BATCH]) for at in range(0, len(folded), _BATCH))
+        ids = np.concatenate([np.full(1, BREAK, np.uint32), *(locate(text + "\n")[0] for text in batches)])
+        return cls(ids, np.flatnonzero(ids == BREAK))
+
+    @property
+    def lengths(self) -> NDArray[np.intp]:
+        """Tokens in each comment."""
+        return np.diff(self.breaks) - 1
+
+    def rows_at(self, places: NDArray[np.intp]) -> NDArray[np.intp]:
+        """The comment of each place in `ids`; a BREAK goes with the comment after it."""
+        return np.searchsorted(self.breaks, places, "right") - 1
+
+    def part(self, rows: slice) -> "Tokens":
+        breaks = self.breaks[rows.start : rows.stop + 1]
+        return Tokens(self.ids[breaks[0] : breaks[-1] + 1], breaks - breaks[0])
+
+    def batches(self) -> list["Tokens"]:
+        starts = range(0, len(self.breaks) - 1, _BATCH)
+        return [self.part(slice(start, start + _BATCH)) for start in starts]
+
+
+def locate(text: str) -> tuple[Hashes, NDArray[np.intp]]:
+    """The tokens of a text, and the character at which each starts."""
+    codes = np.frombuffer(text.encode("utf-32-le"), np.uint32)
+    stretched = np.zeros(len(codes), bool)
+    stretched[2:] = (codes[2:] == codes[1:-1]) & (codes[2:] == codes[:-2]) & (codes[2:] != BREAK)
+    places = np.flatnonzero(~stretched)
+    codes = codes[places]
+    in_word = _ALPHANUMERIC[np.minimum(codes, 127)]
+    opens = codes != ord(" ")
+    opens[1:] &= ~(in_word[1:] & in_word[:-1])
+    starts = np.flatnonzero(opens)
+    ids = codes[starts]
+    if len(letters := np.flatnonzero(in_word)):
+        firsts = np.flatnonzero(opens[letters])
+        depth = np.arange(len(letters)) - np.repeat(firsts, np.diff(firsts, append=len(letters)))
+        hashes = np.add.reduceat(
+            codes[letters] * _PLACE_VALUES[depth % 32], firsts, dtype=np.uint32
+        )
+        ids[in_word[starts]] = hashes | _WORD_BIT
+    return ids, places[starts]
+
+
+def is_word(ids: Hashes) -> NDArray[np.bool_]:
+    return ids >= _WORD_BIT
+
+
+def is_syllable(ids: Hashes) -> NDArray[np.bool_]:
+    """Whether each token is Han, kana or Hangul, which mean little alone."""
+    return (ids >= 0x3041) & (ids <= 0xD7AF)
+
+
+def extend(grams: Hashes, following: Hashes) -> Hashes:
+    """Hashes of n-grams, each one token longer."""
+    mixed = grams * _MULTIPLIER
+    return (mixed ^ (mixed >> np.uint32(15))) + following
+
+
+def slots(hashes: Hashes, bits: int) -> Hashes:
+    """Where each hash falls in a table of 2**bits entries."""
+    places: Hashes = (hashes * _MULTIPLIER) >> np.uint32(32 - bits)
+    return places

@@ -1,0 +1,94 @@
+"""Splitting folded comments into the words that are indexed and embedded."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from gaoneng.text.folding import HAN
+from gaoneng.text.stopwords import STOP_WORDS
+
+LAUGH = "哈"
+LONGEST_WORD = 40
+
+# What viewers say that jieba's dictionary, made from newspapers, would split.
+_DANMAKU_WORDS = ("这段", "这里", "名场面", "高能", "卧槽", "弹幕", "泪目", "笑死", "空降", "主播")
+_UNITS = "元块年个号万名位次岁米斤票.:,/%"  # after which 666 and 233 are real numbers
+_EMOJI = "[\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff][\U0001f3fb-\U0001f3ff]?"
+_KANA = "\u3041-\u30ff"
+_LETTER = f"[^\\W{HAN}{_KANA}]"
+_TOKEN = re.compile(
+    rf"""
+      (?P<laugh>
+          (?<!娃)哈{{2,}}(?!镜)
+        | (?<![0-9][.:,])(?:2+33+[23]*|666+)(?!\d|[{_UNITS[:-5]}]|[{_UNITS[-5:]}]\d|%)(?![a-z])
+        | (?:hh+|ww+|a?(?:h+a+){{2,}}h*)(?!{_LETTER}|\.[a-z0-9])
+        | ^(?:6+|w)$
+      )
+    | (?P<run>(?P<repeated>[{HAN}])(?P=repeated){{2,}})
+    | (?P<han>(?:娃哈哈|哈哈镜|(?!哈哈)(?P<char>[{HAN}])(?!(?P=char){{2}}))+)
+    | (?P<word>
+          \[[\w]{{1,24}}\] | :[a-z_][\w-]{{1,38}}:
+        | {_LETTER}+(?:(?:'(?=[a-z])|(?<=\d)\.(?=\d)){_LETTER}+)*
+        | [{_KANA}]+ | [\U0001f1e6-\U0001f1ff]{{2}} | {_EMOJI}(?:\u200d{_EMOJI})*
+        | (?<!\w)\? | \?(?=\?) | !(?=!)
+      )
+    """,
+    re.VERBOSE,
+)
+_STRETCHED = re.compile(r"([^0-9])\1{2,}|^(8{3})8+$")
+_PAIR = re.compile(f"(?=([{HAN}{_KANA}\uac00-\ud7af]{{2}}))")
+
+
+@cache
+def _segmenter() -> Callable[[str], list[str]]:
+    import rjieba
+
+    for word in _DANMAKU_WORDS:
+        rjieba.add_word(word, 20_000, None)
+    cut: Callable[[str], list[str]] = rjieba.cut
+    return cut
+
+
+def _unstretch(word: str) -> str:
+    """'nooooo' → 'noo', and applause of any length → '888'."""
+    return _STRETCHED.sub(r"\1\1\2", word)[:LONGEST_WORD]
+
+
+def words_of(folded: str) -> list[str]:
+    """A comment's keywords in order: '这段太经典了23333' → ['这段', '经典', '哈'].
+
+    Only a blank comment has none: one that is all stop words or all symbols keeps them.
+    """
+    words: list[str] = []
+    stopped: list[str] = []
+    for token in _TOKEN.finditer(folded):
+        kind = token.lastgroup
+        if kind == "han":
+            pieces = _segmenter()(token[0])
+            stopped += pieces
+            words += [word for word in pieces if word not in STOP_WORDS]
+            continue
+        word = LAUGH if kind == "laugh" else token[0][0] if kind == "run" else _unstretch(token[0])
+        if kind == "word" and word in STOP_WORDS:
+            stopped.append(word)
+        elif not words or words[-1] != word:
+            words.append(word)
+    return words or stopped or [_unstretch(symbols) for symbols in folded.split()]
+
+
+def words_of_each(folded: Sequence[str]) -> list[str]:
+    """Each comment's keywords, joined by spaces."""
+    known = {text: " ".join(words_of(text)) for text in set(folded)}
+    return [known[text] for text in folded]
+
+
+def pairs_of(folded: str) -> list[str]:
+    """Neighbouring characters of scripts without spaces: '我养你' → ['我养', '养你'].
+
+    A search finds these however the segmenter happened to split the comment.
+    """
+    return _PAIR.findall(folded)
+
+
+def pairs_of_each(folded: Sequence[str]) -> list[str]:
+    return [" ".join(pairs_of(text)) for text in folded]

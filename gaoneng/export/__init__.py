@@ -1,0 +1,1 @@
+"""Clips for video editors and video sites, and plots of curves."""

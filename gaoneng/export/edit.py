@@ -16,7 +16,6 @@ class Edit:
     video: str
     media: Path | None
     frame_rate: Fraction
-    frame_size: tuple[int, int]
     duration: float | None
 
     def in_time_order(self) -> list[tuple[int, Clip]]:

@@ -17,7 +17,6 @@ from gaoneng.timeline.clip import Clip
 from gaoneng.timeline.labels import format_labels
 
 DEFAULT_FRAME_RATE = Fraction(30)
-DEFAULT_FRAME_SIZE = (1920, 1080)
 
 # Where a spreadsheet would begin a formula. Many locales also split cells at a semicolon.
 _FORMULA = re.compile(r'(?:^|(?<=;))(?=[ "]*[=+\-@＝＋－＠])')
@@ -74,7 +73,7 @@ _WRITERS: dict[str, Callable[[Edit], str]] = {
 }
 FORMATS = tuple(_WRITERS)
 FRAME_FORMATS = tuple(_COUNTING_FRAMES)
-"""Those that use the frame rate and size."""
+"""Those that use the frame rate."""
 
 
 def format_clips(
@@ -85,12 +84,10 @@ def format_clips(
     media: Path | None = None,
     frame_rate: Fraction | None = None,
     duration: float | None = None,
-    frame_size: tuple[int, int] | None = None,
 ) -> str:
     """The text of a file in the format `name`, with `clips` (given best first) in time order.
 
-    `video` is the video's name and `media` its file, if known. `duration` is in seconds, and
-    `frame_size` is width and height.
+    `video` is the video's name and `media` its file, if known. `duration` is in seconds.
     """
     if name not in _WRITERS:
         raise GaonengError(f"There is no format {name!r}; choose from {', '.join(FORMATS)}.")
@@ -101,7 +98,6 @@ def format_clips(
         one_line(video) or "video",
         media,
         frame_rate or DEFAULT_FRAME_RATE,
-        frame_size or DEFAULT_FRAME_SIZE,
         duration,
     )
     return _WRITERS[name](edit)

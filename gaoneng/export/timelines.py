@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -15,6 +16,7 @@ from gaoneng.timeline.clip import Clip
 
 NTSC = Fraction(1000, 1001)
 TIMELINE_RATES = (*map(Fraction, (24, 25, 30, 48, 50, 60)), 24 * NTSC, 30 * NTSC, 60 * NTSC)
+DEFAULT_FRAME_SIZE = (1920, 1080)
 EDL_MOST_CLIPS = 999
 EDL_MOST_SECONDS = 24 * 3600
 
@@ -83,10 +85,11 @@ def format_fcp7_xml(edit: Edit) -> str:
 
     timeline = _timeline(edit, _media_url(edit))
     rate = timeline_rate(edit.frame_rate)
+    width, height = _frame_size(edit)
     picture = {
         "rate": {"timebase": round(rate), "ntsc": "FALSE" if rate.denominator == 1 else "TRUE"},
-        "width": edit.frame_size[0],
-        "height": edit.frame_size[1],
+        "width": width,
+        "height": height,
         "pixelaspectratio": "square",
         "fielddominance": "none",
     }
@@ -125,7 +128,7 @@ def format_fcpx_xml(edit: Edit) -> str:
         times = {"offset": time(offset), "start": time(cut.first), "duration": time(cut.frames)}
         spine.append(E("asset-clip", times, ref="r2", name=cut.clip.title, tcFormat="NDF"))
         offset += cut.frames
-    width, height = map(str, edit.frame_size)
+    width, height = map(str, _frame_size(edit))
     resources = E.resources(
         E.format(id="r1", frameDuration=time(1), width=width, height=height),
         E.asset(
@@ -182,6 +185,21 @@ def _range(first: int, frames: int, rate: Fraction | int) -> Any:
     from opentimelineio.opentime import RationalTime, TimeRange
 
     return TimeRange(RationalTime(first, float(rate)), RationalTime(frames, float(rate)))
+
+
+def _frame_size(edit: Edit) -> tuple[int, int]:
+    """Width and height, without which an editor chooses its own for the sequence."""
+    if edit.media:
+        import av
+
+        with (
+            suppress(av.FFmpegError, IndexError, UnicodeError),
+            av.open(str(edit.media.resolve()), metadata_errors="ignore") as container,
+        ):
+            picture = container.streams.video[0]
+            if picture.width:
+                return picture.width, picture.height
+    return DEFAULT_FRAME_SIZE
 
 
 def _media_name(edit: Edit) -> str:

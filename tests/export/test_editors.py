@@ -13,6 +13,7 @@ import pysubs2
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from imageio_ffmpeg import get_ffmpeg_exe
 from lxml import etree
 from yt_dlp import YoutubeDL
 from yt_dlp.extractor.common import InfoExtractor
@@ -141,12 +142,22 @@ def test_otio_keeps_why_a_clip_was_chosen():
     assert (why["rank"], why["score"], list(why["quotes"])) == (1, 9, ["泪目"])
 
 
-def test_fcp7_sequence_has_the_videos_size_and_linked_sound():
-    twins = [Clip(1, 2, title="same")] * 2
-    root = etree.fromstring(export("fcpxml", twins, frame_size=(1080, 1920)).encode())
+def test_sequence_has_the_videos_size(tmp_path):
+    upright = tmp_path / "upright.mp4"
+    subprocess.run(
+        [get_ffmpeg_exe(), *["-v", "error", "-f", "lavfi", "-i", "color=s=18x32:d=1"], upright]
+    )
+    old, new = (etree.XML(export(name, media=upright).encode()) for name in ("fcpxml", "fcpx"))
 
-    picture = root.find(".//sequence/media/video/format/samplecharacteristics")
-    assert (picture.findtext("width"), picture.findtext("height")) == ("1080", "1920")
+    picture = old.find(".//sequence/media/video/format/samplecharacteristics")
+    assert (picture.findtext("width"), picture.findtext("height")) == ("18", "32")
+    assert new.xpath("//format/@width | //format/@height") == ["18", "32"]
+
+
+def test_fcp7_links_each_picture_to_its_sound():
+    twins = [Clip(1, 2, title="same")] * 2
+    root = etree.fromstring(export("fcpxml", twins).encode())
+
     videos, sounds = (root.findall(f".//{kind}/track/clipitem") for kind in ("video", "audio"))
     assert len({item.get("id") for item in videos + sounds}) == 4
     for video, sound in zip(videos, sounds, strict=True):

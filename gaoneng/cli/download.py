@@ -1,0 +1,59 @@
+"""`gaoneng download`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from gaoneng import api
+from gaoneng.cli.options import Json
+from gaoneng.cli.terminal import Terminal, harmless, print_json
+
+Cookies = Annotated[
+    Path | None,
+    Option(
+        metavar="FILE",
+        help="Your browser's cookies.txt, for what a site serves only to accounts. "
+        "[default: GAONENG_COOKIES]",
+    ),
+]
+
+
+def download(
+    link: Annotated[
+        list[str],
+        Argument(metavar="URL", help="Links, av or BV numbers, or the app's share text."),
+    ],
+    folder: Annotated[
+        Path, Option("--output", "-o", metavar="DIR", help="Where the files go.")
+    ] = Path(),
+    comments_only: Annotated[bool, Option("--comments-only", help="Do not get the video.")] = False,
+    cookies: Cookies = None,
+    refresh: Annotated[
+        bool, Option("--refresh", help="Get the comments again, with those posted since.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Get a video and its comments from bilibili, YouTube or niconico."""
+    from gaoneng.download.links import is_link
+
+    # Share text pasted without quotes arrives as several words around one link.
+    for text in link if all(map(is_link, link)) else [" ".join(link)]:
+        with Terminal() as terminal:
+            parts = api.download(
+                text,
+                folder,
+                comments_only=comments_only,
+                cookies=cookies,
+                refresh=refresh,
+                progress=terminal,
+            )
+        for part in parts:
+            files = {
+                "comments": str(part.comments),
+                "video": str(part.video) if part.video else None,
+            }
+            if as_json:
+                print_json({"url": part.url, **files, "duration": part.duration})
+            else:
+                print(*map(harmless, filter(None, files.values())), sep="\n")

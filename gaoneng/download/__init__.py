@@ -1,0 +1,1 @@
+"""Videos and their comments from bilibili, YouTube and niconico, through yt-dlp."""

@@ -35,7 +35,7 @@ class Source:
         self._open()
         lead = (self._container.start_time or 0) / av.time_base
         self._first_picture = float((self.video.start_time or 0) * (self.video.time_base or 0))
-        self._origin = self._first_picture if self._first_picture - lead < CODEC_DELAY else lead
+        self.origin = self._first_picture if self._first_picture - lead < CODEC_DELAY else lead
         self.format = self._container.format.name
         rates = (self.video.guessed_rate, self.video.average_rate, Fraction(30))
         rate = next(rate for rate in rates if rate and 1 <= rate <= FASTEST_RATE)
@@ -53,16 +53,16 @@ class Source:
         if stamp is None:
             raise self.fault("its frames have no timestamps")
         base = packet.time_base
-        return stamp * base.numerator / base.denominator - self._origin
+        return stamp * base.numerator / base.denominator - self.origin
 
     def packets(self, time: float) -> Iterator[Packet]:
         """Picture and sound from about `time` on: formats seek roughly, so callers check."""
-        if time + self._origin <= self._first_picture:
+        if time + self.origin <= self._first_picture:
             self._rewind()
         elif self.format in UNINDEXED:
             self._seek_byte(self._byte_before(time))
         else:
-            stamp = int((time + self._origin) / (self.video.time_base or 1))
+            stamp = int((time + self.origin) / (self.video.time_base or 1))
             try:
                 self._container.seek(stamp, stream=self.video)
             except av.FFmpegError:
@@ -147,6 +147,8 @@ class Source:
                 yield packet
         except av.InvalidDataError:
             return  # the torn end of a recording or a download
+        except av.FFmpegError as error:
+            raise self.fault(f"it cannot be read ({error.strerror})") from None
 
     def _shown_for(self, packet: Packet) -> float:
         return float((packet.duration or 0) * packet.time_base or 1 / self.frame_rate)

@@ -1,0 +1,173 @@
+"""The size, shape and colour of a video's frames, and making frames of one kind into another."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import groupby
+from typing import NamedTuple, cast
+
+import av
+from av.filter import Graph
+from av.filter.context import FilterContext
+from av.video.reformatter import ColorRange, ColorTrc
+
+RGB, BT709, UNSPECIFIED, BT601 = 0, 1, 2, 6
+HDR_TRANSFERS = (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67)
+QUARTER_TURNS = {90: ["transpose=cclock"], 180: ["hflip", "vflip"], 270: ["transpose=clock"]}
+BACKDROP_SHRINK = 12  # blurring a small copy looks the same, and costs next to nothing
+
+
+class Colour(NamedTuple):
+    """Tags as ITU-T H.273 numbers them, under the names that frames and codecs use."""
+
+    colorspace: int = BT709
+    color_primaries: int = BT709
+    color_trc: int = BT709
+    color_range: int = ColorRange.MPEG
+
+    @classmethod
+    def of(cls, tagged: av.VideoFrame | av.VideoCodecContext) -> "Colour":
+        return cls(*(getattr(tagged, name) for name in cls._fields))
+
+    def tag(self, target: av.VideoFrame | av.VideoCodecContext) -> None:
+        for name, value in self._asdict().items():
+            setattr(target, name, value)
+
+
+@dataclass(frozen=True)
+class Picture:
+    width: int
+    height: int
+    pixel_format: str
+    colour: Colour
+    pixel_aspect: Fraction = Fraction(1)
+    rotation: int = 0
+    """Degrees anticlockwise by which a player turns it."""
+    interlaced: bool = False
+
+    def with_frame(self, frame: av.VideoFrame) -> "Picture":
+        """This picture, corrected by what a decoded frame says of itself."""
+        return replace(
+            self,
+            width=frame.width,
+            height=frame.height,
+            pixel_format=frame.format.name,
+            colour=Colour.of(frame),
+        )
+
+    @property
+    def shown_size(self) -> tuple[int, int]:
+        """Width and height on a screen."""
+        width = round(self.width * self.pixel_aspect)
+        return (self.height, width) if self.rotation % 180 else (width, self.height)
+
+    @property
+    def matrix(self) -> int:
+        """How its colours become RGB: as tagged, or else as players guess from the size."""
+        if self.colour.colorspace in (RGB, UNSPECIFIED):
+            return BT709 if self.width >= 1280 or self.height > 576 else BT601
+        return self.colour.colorspace
+
+    def plain(self, *, vertical: bool = False) -> "Picture":
+        """The nearest picture that every player shows rightly: upright, 8-bit and not HDR."""
+        width, height = self.shown_size
+        if vertical:
+            unit = max(1, round(min(width, height) / 18))
+            width, height = 18 * unit, 32 * unit
+        colour = Colour() if self.colour.color_trc in HDR_TRANSFERS else self.colour
+        if colour.color_range == ColorRange.JPEG:
+            colour = colour._replace(color_range=ColorRange.MPEG)
+        plain = Picture(_even(width), _even(height), "yuv420p", colour)
+        # At a new size, players may guess otherwise about an untagged picture.
+        if colour.colorspace == RGB or (colour == self.colour and plain.matrix != self.matrix):
+            return replace(plain, colour=colour._replace(colorspace=self.matrix))
+        return plain
+
+
+def conform(
+    frames: Iterable[av.VideoFrame], source: Picture, target: Picture, *, backdrop: bool = False
+) -> Iterator[av.VideoFrame]:
+    """Fit frames whole into `target`, over black or over a blurred `backdrop` of themselves."""
+    for picture, run in groupby(frames, source.with_frame):
+        if picture == target:
+            yield from run
+            continue
+        graph = _graph(picture, target, backdrop)
+        for number, frame in enumerate(run):
+            frame.pts = number
+            graph.push(frame)
+            yield from _pull(graph)
+        graph.push(None)
+        yield from _pull(graph)
+
+
+def _graph(source: Picture, target: Picture, backdrop: bool) -> Graph:
+    graph = Graph()
+    graph.threads = 1  # pieces already run side by side
+
+    def chain(node: FilterContext, filters: Iterable[str], output: int = 0) -> FilterContext:
+        for description in filters:
+            name, _, arguments = description.partition("=")
+            node.link_to(node := graph.add(name, arguments or None), output)
+            output = 0
+        return node
+
+    turn = (source.rotation - target.rotation) % 360
+    across, down = replace(source, rotation=turn).shown_size
+    shape = across / down / target.pixel_aspect
+    width = min(target.width, _even(target.height * shape))
+    height = min(target.height, _even(target.width / shape))
+    node = chain(
+        graph.add(
+            "buffer",
+            f"video_size={source.width}x{source.height}:pix_fmt={source.pixel_format}:time_base=1"
+            f":colorspace={source.colour.colorspace}:range={source.colour.color_range}",
+        ),
+        [
+            *(["bwdif=mode=send_frame"] if source.interlaced else []),
+            *QUARTER_TURNS.get(turn, []),
+            f"scale={width}:{height}:{_colour_change(source, target)}",
+            f"format={target.pixel_format}",
+        ],
+    )
+    size, centre = f"{target.width}:{target.height}", "(W-w)/2:(H-h)/2"
+    if backdrop and (width, height) != (target.width, target.height):
+        small = f"{_even(target.width / BACKDROP_SHRINK)}:{_even(target.height / BACKDROP_SHRINK)}"
+        split = chain(node, ["split"])
+        blur = [
+            f"scale={small}:force_original_aspect_ratio=increase:flags=area",
+            f"crop={small}",
+            "gblur=3",
+            "lutyuv=y=16+(val-16)*0.6",
+            f"scale={size}:flags=bilinear",
+        ]
+        node = chain(split, [*blur, f"overlay={centre}"])
+        split.link_to(node, 1, 1)
+    chain(node, [f"pad={size}:-1:-1", "buffersink"])
+    graph.configure()
+    return graph
+
+
+def _colour_change(source: Picture, target: Picture) -> str:
+    """Options of the `scale` filter."""
+    change = f"in_color_matrix={source.matrix}:out_color_matrix={target.matrix}"
+    change += f":out_range={'pc' if target.colour.color_range == ColorRange.JPEG else 'tv'}"
+    old, new = source.colour, target.colour
+    if old.color_trc != new.color_trc and {old.color_trc, new.color_trc} & set(HDR_TRANSFERS):
+        for side, colour in (("in", old), ("out", new)):
+            primaries, transfer = (BT709 if tag == UNSPECIFIED else tag for tag in colour[1:3])
+            change += f":{side}_primaries={primaries}:{side}_transfer={transfer}"
+        change += ":intent=perceptual"
+    return change
+
+
+def _pull(graph: Graph) -> Iterator[av.VideoFrame]:
+    try:
+        while True:
+            yield cast(av.VideoFrame, graph.pull())
+    except (BlockingIOError, EOFError):
+        return
+
+
+def _even(length: float) -> int:
+    return max(2, 2 * round(length / 2))

@@ -1,0 +1,166 @@
+"""A video's coded frames: listing those around a span, reading them, and decoding them."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from itertools import dropwhile
+
+import av
+
+from gaoneng.reel.bitstream import Av1, Bitstream, Keyframe, Vp9
+from gaoneng.reel.nal import H264, Hevc
+from gaoneng.reel.picture import Colour, Picture
+from gaoneng.reel.source import Packet, Source, earlier_and_earlier
+
+BITSTREAMS: dict[str, type[Bitstream]] = {"h264": H264, "hevc": Hevc, "vp9": Vp9, "av1": Av1}
+# No frame is stored more than 16 places from where it is shown.
+LOOK_AHEAD = 20
+CLOCK_JUMP = 10.0  # seconds
+
+
+@dataclass(slots=True)
+class Sample:
+    """One coded frame, without its data."""
+
+    time: float
+    size: int
+    key: Keyframe | None = None
+    picture: Picture | None = None
+    """Of a keyframe that decodes, and so of the frames that follow it."""
+    damaged: bool = False
+
+
+class Track:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        context = source.video.codec_context
+        self.codec: str = context.codec.canonical_name
+        self._decoder_name = context.codec.name
+        self._syntax = BITSTREAMS.get(self.codec, Bitstream)
+        self.bitstream = self._syntax(source.extradata)
+        self.stated = self._stated_picture()
+
+    def survey(self, start: float, end: float) -> list[Sample]:
+        """In decoding order, the frames from a keyframe before `start` to a little past `end`."""
+        samples = self._survey(start, end, trust_seek=True)
+        if any(s.key and not s.picture and not s.key.carries_header for s in samples):
+            # The seek jumped over a change of codec header, as FLV makes when the size changes.
+            return self._survey(start, end, trust_seek=False)
+        return samples
+
+    def read(self, samples: Sequence[Sample]) -> Iterator[bytes]:
+        """The standalone data of consecutive samples, the first of which is a keyframe."""
+        first = samples[0]
+        packets = dropwhile(
+            lambda packet: (self.source.seconds(packet), packet.size) != (first.time, first.size),
+            self._from_keyframe(first.time),
+        )
+        for sample in samples:
+            packet = next(packets, None)
+            if packet is None:
+                raise self.source.fault("it changed while being read")
+            yield self.bitstream.standalone(bytes(packet), sample.key)
+
+    def decode(
+        self, key: Keyframe, frames: Iterable[tuple[int, bytes]], threads: int = 1
+    ) -> Iterator[av.VideoFrame]:
+        """Pictures in the order shown, each with its number as `pts`. Broken ones are missing."""
+        decoder = av.CodecContext.create(self._decoder_name, "r")
+        assert isinstance(decoder, av.VideoCodecContext)
+        decoder.width, decoder.height = self.stated.width, self.stated.height
+        self.stated.colour.tag(decoder)
+        decoder.extradata = key.header or None
+        decoder.thread_type, decoder.thread_count = "AUTO", threads
+        for number, data in frames:
+            packet = packet_of(data)
+            packet.pts = number
+            with suppress(av.InvalidDataError):
+                yield from decoder.decode(packet)
+        with suppress(av.InvalidDataError):
+            yield from decoder.decode(None)
+
+    def _survey(self, start: float, end: float, *, trust_seek: bool) -> list[Sample]:
+        samples: list[Sample] = []
+        pictures: dict[bytes, Picture | None] = {}
+        bitstream, past_end, warned = self._syntax(b""), 0, False
+        for packet in self._from_keyframe(start):
+            sample = Sample(self.source.seconds(packet), packet.size, damaged=packet.is_corrupt)
+            # In TS, FFmpeg may put the mark on the frame before the one that lost data.
+            sample.damaged, warned = sample.damaged or warned, sample.damaged
+            if packet.is_keyframe:
+                extradata = self.source.extradata if trust_seek else self._extradata_at(sample.time)
+                if extradata != bitstream.extradata:
+                    bitstream = self._syntax(extradata)
+                sample.key = key = bitstream.keyframe(bytes(packet))
+                if key:
+                    sample.picture = pictures.get(key.setup) or self._picture_of(key, packet)
+                    pictures[key.setup] = sample.picture
+                    if samples and sample.time < samples[-1].time - CLOCK_JUMP:
+                        raise self.source.fault("its timestamps jump back")
+            if samples or sample.key:
+                samples.append(sample)
+                past_end = past_end + 1 if sample.time >= end else 0
+            if past_end > LOOK_AHEAD:
+                return samples
+        if not samples:
+            raise self.source.fault(f"it has no keyframe near {start:.0f} s")
+        # TS gives no sizes, so nothing tells a last frame that is whole from one cut short.
+        samples[-1].damaged |= self.source.format == "mpegts"
+        return samples
+
+    def _picture_of(self, key: Keyframe, packet: Packet) -> Picture | None:
+        for frame in self.decode(key, [(0, self.bitstream.standalone(bytes(packet), key))]):
+            if not frame.is_corrupt:
+                return replace(self.stated.with_frame(frame), interlaced=frame.interlaced_frame)
+        return None
+
+    def _from_keyframe(self, time: float) -> Iterator[Packet]:
+        """Packets from the keyframe before `time`, or from the first if none is that early."""
+        for attempt in earlier_and_earlier(time):
+            packets = (p for p in self.source.packets(attempt) if p.stream is self.source.video)
+            bitstream = self._syntax(self.source.extradata)
+            for packet in packets:
+                if attempt and self.source.seconds(packet) > time:
+                    break
+                if packet.is_keyframe and bitstream.keyframe(bytes(packet)):
+                    yield packet
+                    yield from packets
+                    return
+
+    def _stated_picture(self) -> Picture:
+        """What the container says, which tells rotation only through a decoded frame."""
+        rotation = 0
+        with suppress(av.InvalidDataError):
+            frames = (frame for packet in self._from_keyframe(0) for frame in packet.decode())
+            rotation = next((frame.rotation for frame in frames), 0)
+        stream = self.source.video
+        context = stream.codec_context
+        aspect = stream.sample_aspect_ratio or Fraction(1)
+        colour = Colour.of(context)
+        return Picture(
+            context.width, context.height, context.pix_fmt or "", colour, aspect, rotation % 360
+        )
+
+    def _extradata_at(self, time: float) -> bytes:
+        changes = self._extradata_changes
+        return changes[bisect_right(changes, time, key=lambda change: change[0]) - 1][1]
+
+    @cached_property
+    def _extradata_changes(self) -> list[tuple[float, bytes]]:
+        with Source(self.source.path) as source:
+            changes = [(-math.inf, source.extradata)]
+            for packet in source.packets(0):
+                if source.extradata != changes[-1][1]:
+                    changes.append((source.seconds(packet), source.extradata))
+        return changes
+
+
+def packet_of(data: bytes) -> Packet:
+    # Wrapping the bytes would leave out the padding that FFmpeg reads into.
+    packet = av.Packet(len(data))
+    packet.update(data)
+    return packet

@@ -8,6 +8,9 @@ if TYPE_CHECKING:
     from gaoneng.api.comparing import compare as compare
     from gaoneng.api.comparing import compare_on as compare_on
     from gaoneng.api.comparing import sweep as sweep
+    from gaoneng.api.cutting import cut as cut
+    from gaoneng.api.downloading import download as download
+    from gaoneng.api.downloading import fetch as fetch
     from gaoneng.api.finding import find as find
     from gaoneng.api.keeping import export_windows as export_windows
     from gaoneng.api.keeping import index as index
@@ -19,6 +22,8 @@ if TYPE_CHECKING:
 
 _MODULES = {
     "comparing": ("compare", "compare_on", "sweep"),
+    "cutting": ("cut",),
+    "downloading": ("download", "fetch"),
     "finding": ("find",),
     "keeping": ("export_windows", "index", "reindex", "remove", "videos"),
     "searching": ("search",),

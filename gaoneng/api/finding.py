@@ -61,15 +61,19 @@ class Highlights:
             **({"curve": self.curve.scores.tolist()} if curve else {}),
         }
 
-    def as_text(self, editor_format: str, frame_rate: "Fraction | None" = None) -> str:
+    def as_text(
+        self, editor_format: str, frame_rate: "Fraction | None" = None, progress: Progress = LOGGED
+    ) -> str:
         """The clips for an editor: at the media's frame rate, else at `frame_rate`."""
-        from gaoneng.export.editors import format_clips
+        from gaoneng.export.editors import FRAME_FORMATS, format_clips
 
         video = self.video
         if video.media and video.duration:
             from gaoneng.reel.probe import probe
 
             frame_rate = probe(video.media).frame_rate
+        if frame_rate is None and editor_format in FRAME_FORMATS:
+            progress.note(f"{video.name}: no video lies beside it, so 30 fps is assumed; see --fps")
         return format_clips(
             editor_format,
             self.clips,
@@ -115,7 +119,7 @@ def find(
         method = trained if trained in METHODS else DEFAULT
     loaded = load(source, reading, lengths, progress)
     video = measured(loaded.video, progress)
-    ready = ready_method(
+    with ready_method(
         method,
         loaded,
         model=model_path,
@@ -124,8 +128,8 @@ def find(
         step=step,
         solr=solr,
         progress=progress,
-    )
-    found = Highlights.of(video, method, ready.curve(video), choice, ready.keywords)
+    ) as ready:
+        found = Highlights.of(video, method, ready.curve(video), choice, ready.keywords)
     _explain_shortfall(found, choice, progress)
     return found
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from gaoneng.comments import Reading, read_joined, video_name
 from gaoneng.errors import GaonengError
@@ -13,9 +13,12 @@ from gaoneng.indexing.sources import MEDIA_SUFFIXES, companion, listed_files, so
 from gaoneng.progress import Progress
 from gaoneng.timeline.video import Video
 
+if TYPE_CHECKING:
+    from gaoneng.download.downloader import Download
+
 PathLike = str | os.PathLike[str]
 Source = PathLike | Sequence[PathLike] | Video
-"""A comments file, a library video's name, the files of one video's parts, or a Video."""
+"""A comments file, a link, a library video's name, the files of one video's parts, or a Video."""
 
 AS_IT_IS = Reading()
 
@@ -35,11 +38,13 @@ def load(
     source: Source, reading: Reading, lengths: Sequence[float] | None, progress: Progress
 ) -> Loaded:
     if isinstance(source, Video):
-        return Loaded(source)
-    paths = as_paths(source)
-    if isinstance(source, str) and not os.path.exists(source):  # noqa: PTH110  (a name may be too long)
+        loaded = Loaded(source)
+    elif isinstance(source, str) and is_link(source):
+        loaded = Loaded(_from_downloads(_fetched(source, None, progress), reading))
+    elif isinstance(source, str) and not os.path.exists(source):  # noqa: PTH110  (a name may be too long)
         loaded = Loaded(_from_library(source, reading, progress))
     else:
+        paths = as_paths(source)
         stamp = stamp_of(paths, reading, lengths)
         media = companion(paths[0], MEDIA_SUFFIXES) if len(paths) == 1 else None
         video = Video(video_name(paths[0]), read_joined(paths, reading, lengths), media)
@@ -47,6 +52,31 @@ def load(
     for note in loaded.video.comments.notes:
         progress.note(note)
     return loaded
+
+
+def is_link(text: str) -> bool:
+    """Whether the text names a video on a site, and no file here."""
+    if os.path.exists(text):  # noqa: PTH110  (share text may be too long for a path)
+        return False
+    from gaoneng.download import links
+
+    return links.is_link(text)
+
+
+def _fetched(link: str, cookies: Path | None, progress: Progress) -> "list[Download]":
+    from gaoneng.api.downloading import fetch
+
+    return fetch(link, comments_only=True, cookies=cookies, progress=progress)
+
+
+def _from_downloads(parts: "Sequence[Download]", reading: Reading) -> Video:
+    lengths = [part.duration for part in parts if part.duration]
+    joined = len(parts) > 1
+    files = [part.comments for part in parts]
+    comments = read_joined(
+        files, reading, lengths if joined and len(lengths) == len(parts) else None
+    )
+    return Video(video_name(files[0]), comments, None if joined else parts[0].video)
 
 
 def _from_library(name: str, reading: Reading, progress: Progress) -> Video:
@@ -76,12 +106,24 @@ def measured(video: Video, progress: Progress) -> Video:
         return replace(video, media=None)
 
 
-def sources_of(typed: Sequence[str], join: bool, progress: Progress) -> list[Source]:
+def sources_of(
+    typed: Sequence[str], join: bool, cookies: Path | None, reading: Reading, progress: Progress
+) -> list[Source]:
     """One source for each video that the user means: folders are opened and links fetched."""
-    sources: list[PathLike] = []
+    if join and len(typed) == 1 and is_link(typed[0]):
+        return [_from_downloads(_fetched(typed[0], cookies, progress), reading)]
+    sources: list[Source] = []
     for text in typed:
-        if os.path.isdir(text):  # noqa: PTH112  (a name may be too long)
+        if os.path.isdir(text):  # noqa: PTH112
             sources += listed_files([Path(text)])
+        elif is_link(text):
+            parts = _fetched(text, cookies, progress)
+            sources += (_from_downloads([part], reading) for part in parts)
         else:
             sources.append(text)
-    return [sources] if join else list(sources)
+    if not join:
+        return sources
+    files = [source for source in sources if isinstance(source, str | Path)]
+    if len(files) < len(sources):
+        raise GaonengError("--join takes files, or one link whose parts it joins")
+    return [files]

@@ -1,5 +1,7 @@
 """Getting a method ready, and having it score one video."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
 KINDS = ("film", "live")
 
 
+@contextmanager
 def ready_method(
     name: str,
     loaded: Loaded,
@@ -30,29 +33,29 @@ def ready_method(
     step: int | None,
     solr: str | None,
     progress: Progress,
-) -> Method:
+) -> Iterator[Method]:
     """The method with its model, or fitted to the library's other videos, as it needs."""
     if kind not in (None, *KINDS):
         raise GaonengError(f"--kind is {' or '.join(KINDS)}, not {kind}")
     chosen = method_class(name)
     if issubclass(chosen, Trained):
-        return _restored(name, chosen, model, Setup(kind=kind), window, step)
-    if model:
+        yield _restored(name, chosen, model, Setup(kind=kind), window, step)
+    elif model:
         raise GaonengError(f"{model}: {name} takes no model; leave out --model or --method")
-    if not (chosen.needs_index or chosen.learns()):
-        return chosen(Setup(Windowing().changed(window, step), kind=kind))
+    elif not (chosen.needs_index or chosen.learns()):
+        yield chosen(Setup(Windowing().changed(window, step), kind=kind))
+    else:
+        from gaoneng.api.workspace import opened
+        from gaoneng.evaluate.protocols import check_labels, fit
 
-    from gaoneng.api.workspace import opened
-    from gaoneng.evaluate.protocols import check_labels, fit
-
-    with opened(solr, progress) as workspace:
-        examples = others(workspace.examples(chosen.reads_unlabelled), loaded.video)
-        check_labels(name, chosen, examples)
-        if chosen.needs_index:
-            admit(workspace, loaded)
-        method = chosen(workspace.setup(chosen, window, step, kind=kind))
-        fit(name, method, examples)
-        return method
+        with opened(solr, progress) as workspace:
+            examples = others(workspace.examples(chosen.reads_unlabelled), loaded.video)
+            check_labels(name, chosen, examples)
+            if chosen.needs_index:
+                admit(workspace, loaded)
+            method = chosen(workspace.setup(chosen, window, step, kind=kind))
+            fit(name, method, examples)
+            yield method
 
 
 def others(examples: list[Example], video: Video) -> list[Example]:

@@ -1,6 +1,6 @@
 """Training models on the library's labelled videos, never trading one for a worse one unasked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
@@ -9,11 +9,12 @@ from gaoneng.api.loading import PathLike
 from gaoneng.api.workspace import opened
 from gaoneng.errors import CannotLearn, GaonengError
 from gaoneng.evaluate import protocols
-from gaoneng.evaluate.protocols import Prediction, second_ap
+from gaoneng.evaluate.protocols import Fold, Prediction, second_ap
 from gaoneng.methods.base import Setup, Trained
 from gaoneng.methods.models import Model, model_in_use, own_model_path
 from gaoneng.methods.registry import METHODS, method_class
 from gaoneng.progress import LOGGED, Progress
+from gaoneng.timeline.curve import Curve
 from gaoneng.timeline.example import Example
 
 
@@ -26,6 +27,7 @@ class Training:
     """The same for the new one, each video left out in turn. None with one labelled video."""
     saved: Path | None
     """None if the model in use was kept."""
+    kept_because: str = ""
 
 
 def train(
@@ -89,35 +91,46 @@ def _train(
     def fresh() -> Trained:
         return shipped.restored(chosen, setup) if shipped else chosen(setup)
 
+    # What the shipped model learnt from can be left out of nothing that is built on it.
+    testable = {e.digest for e in examples if e.labels} - set(shipped.seen if shipped else ())
     folds = protocols.unseen_folds(examples, setup.seed)
-    tested = protocols.predict(name, fresh, folds, progress) if len(folds) > 1 else ()
-    after = {prediction.example.video.digest: second_ap(prediction) for prediction in tested}
+    folds = [
+        Fold(training, tests)
+        for training, left_out in (folds if len(folds) > 1 else ())
+        if (tests := [example for example in left_out if example.digest in testable])
+    ]
+    tested = list(protocols.predict(name, fresh, folds, progress))
     rival = None if force or output else model_in_use(name, chosen)
-    before = _unseen_aps(Model.read(rival), chosen, setup, examples) if rival else {}
-    both = [digest for digest in after if digest in before]
-    mean_before = fmean(before[digest] for digest in both) if both else None
-    mean_after = fmean(after[digest] for digest in both or after) if after else None
-    if rival and (mean_before is None or mean_after is None or mean_after < mean_before - 1e-9):
-        return Training(name, mean_before, mean_after, None)
+    pairs = list(_rival_aps(Model.read(rival), chosen, setup, tested)) if rival else []
+    before = fmean(ap for ap, _ in pairs) if pairs else None
+    after = fmean([ap for _, ap in pairs] or map(second_ap, tested)) if tested else None
+    if rival and not testable:
+        return Training(name, before, after, None, "the shipped model learnt from these videos")
+    if rival and (before is None or after is None):
+        return Training(name, before, after, None, "too few videos have labels to test it")
+    if before is not None and after is not None and after < before:
+        return Training(name, before, after, None, "it is worse")
     progress.update(f"Training {name}", 0, None)
     method = fresh()
     protocols.fit(name, method, examples)
-    seen = {e.video.digest: after.get(e.video.digest) for e in examples if e.labels}
+    seen = [example.digest for example in examples if example.labels]
+    curves = {example.video.digest: curve.scores for example, curve in tested}
     path = output or own_model_path(name)
-    Model(name, setup.windowing, method.weights(), seen).write(path)
-    return Training(name, mean_before, mean_after, path)
+    Model(name, setup.windowing, method.weights(), seen, curves).write(path)
+    return Training(name, before, after, path)
 
 
-def _unseen_aps(
-    model: Model, chosen: type[Trained], setup: Setup, examples: Sequence[Example]
-) -> dict[str, float]:
-    """A model's AP on each labelled video. Where it learnt from one, that from its own test."""
+def _rival_aps(
+    model: Model, chosen: type[Trained], setup: Setup, tested: Sequence[Prediction]
+) -> Iterator[tuple[float, float]]:
+    """The AP of the model in use and of the new one, on each video where both can be unseen."""
     method = model.restored(chosen, setup)
-    aps = {
-        e.video.digest: model.seen[e.video.digest]
-        if e.video.digest in model.seen
-        else second_ap(Prediction(e, method.curve(e.video)))
-        for e in examples
-        if e.labels
-    }
-    return {digest: ap for digest, ap in aps.items() if ap is not None}
+    for prediction in tested:
+        example = prediction.example
+        if example.video.digest in model.left_out:
+            curve = Curve(model.left_out[example.video.digest])
+        elif example.digest in model.seen:
+            continue
+        else:
+            curve = method.curve(example.video)
+        yield second_ap(Prediction(example, curve)), second_ap(prediction)

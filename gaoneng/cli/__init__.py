@@ -1,5 +1,6 @@
 """The command line: parse, call the API, show."""
 
+import gc
 import io
 import os
 import sys
@@ -15,6 +16,8 @@ from gaoneng.errors import GaonengError
 # A command's name, and its function as module:name.
 COMMANDS = {
     "find": "find:find",
+    "cut": "cut:cut",
+    "download": "download:download",
     "index": "library:index",
     "search": "search:search",
     "list": "library:list_videos",
@@ -82,4 +85,8 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    sys.exit(run(sys.argv[1:] if arguments is None else arguments))
+    # Most of what we make lives to the end, and has no cycles worth looking for.
+    gc.set_threshold(200_000)
+    status = run(sys.argv[1:] if arguments is None else arguments)
+    gc.freeze()
+    sys.exit(status)

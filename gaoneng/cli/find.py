@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, BadParameter, Exit, Option
 
 from gaoneng import api
+from gaoneng.cli.download import Cookies
 from gaoneng.cli.options import (
     FindOptions,
     Join,
@@ -38,7 +39,7 @@ def find(
         Option(
             "--format",
             metavar="NAME",
-            help="Print for an editor: labels, losslesscut, edl, fcpxml, otio, chapters or srt.",
+            help="For an editor: labels, losslesscut, edl, fcpxml, fcpx, otio, chapters or srt.",
         ),
     ] = None,
     fps: Annotated[
@@ -47,6 +48,7 @@ def find(
     plot: Annotated[Path | None, Option(metavar="PNG", help="Draw the curve and clips.")] = None,
     join: Join = False,
     lengths: Lengths = None,
+    cookies: Cookies = None,
     read: ReadOptions,
 ) -> None:
     """Find the highlights of each file."""
@@ -57,7 +59,7 @@ def find(
         raise BadParameter("give --format or --json, not both")
     frame_rate, parts = _frame_rate(fps), part_lengths(lengths, join)
     with Terminal() as terminal:
-        sources = sources_of(files, join, terminal)
+        sources = sources_of(files, join, cookies, read.reading(), terminal)
     if len(sources) > 1 and (plot or editor_format):
         raise BadParameter("--plot and --format take one video; name one, or add --join")
     failed = False
@@ -79,7 +81,7 @@ def find(
             continue
         if editor_format:
             # A file for another program is UTF-8, whatever the console is.
-            sys.stdout.buffer.write(found.as_text(editor_format, frame_rate).encode())
+            sys.stdout.buffer.write(found.as_text(editor_format, frame_rate, terminal).encode())
             tell_discounts(found)
         elif as_json or curve:
             print_json(found.as_dict(curve))

@@ -1,11 +1,14 @@
 """Results on standard output; notes and progress on standard error."""
 
 import json
+import os
 import sys
 import time
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import zip_longest
 from types import TracebackType
 from typing import TYPE_CHECKING, Self
+from unicodedata import combining, east_asian_width
 
 from gaoneng.progress import Progress
 
@@ -34,24 +37,30 @@ def print_json(row: Mapping[str, object]) -> None:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Columns whose heading ends in '>' are set to the right. A list is a cell of several lines."""
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
+    """Columns whose heading ends in '>' are set to the right. A list is a cell of several lines.
 
-    table = Table(box=None, pad_edge=False, header_style="bold")
-    for heading in header:
-        table.add_column(
-            Text(harmless(heading.rstrip(">"))),
-            justify="right" if heading.endswith(">") else "left",
-            no_wrap=heading.endswith(">"),
-            overflow="fold",
-        )
+    Importing Rich's tables would add a sixth to the time of a `find`.
+    """
+    lines = [[heading.rstrip(">") for heading in header]]
     for row in rows:
         cells = (cell if isinstance(cell, list) else [cell] for cell in row)
-        table.add_row(*(Text("\n".join(harmless(str(line)) for line in cell)) for cell in cells))
-    # A pipe has no width, and its reader wants whole lines.
-    Console(width=None if sys.stdout.isatty() else 240).print(table)
+        lines += ([harmless(str(x)) for x in line] for line in zip_longest(*cells, fillvalue=""))
+    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        gaps = (" " * (width - _width(cell)) for cell, width in zip(line, widths, strict=True))
+        text = "  ".join(
+            gap + cell if heading.endswith(">") else cell + gap
+            for heading, cell, gap in zip(header, line, gaps, strict=True)
+        ).rstrip()
+        print(f"\x1b[1m{text}\x1b[0m" if line is lines[0] and _styled() else text)
+
+
+def _width(text: str) -> int:
+    return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text)
+
+
+def _styled() -> bool:
+    return os.name == "posix" and sys.stdout.isatty() and "NO_COLOR" not in os.environ
 
 
 class Terminal(Progress):

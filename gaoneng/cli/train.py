@@ -39,8 +39,8 @@ def train(
     rows = []
     for result in results:
         figures = ["" if ap is None else f"{ap:.3f}" for ap in (result.before, result.after)]
-        why = "too few labelled videos to test it" if result.before is None else "it is worse"
-        outcome = f"saved to {result.saved}" if result.saved else f"not saved, as {why} (--force)"
+        kept = f"not saved, as {result.kept_because}; --force saves it anyway"
+        outcome = f"saved to {result.saved}" if result.saved else kept
         rows.append((result.method, *figures, outcome))
     if rows:
         print_table(("method", "unseen AP before>", "after>", "new model"), rows)

@@ -13,7 +13,7 @@ from gaoneng.timeline.example import Example
 
 EPOCHS = 20
 RATES = (0.05, 0.02, 0.005)  # of inference, each for several passes over the window
-PASSES = 6
+PASSES = 4
 
 
 class Doc2Vec(Embedding):

@@ -14,10 +14,14 @@ from gaoneng.timeline.example import NEG, POS, UNKNOWN, Example
 from gaoneng.timeline.video import Video
 
 UNK = "UNK"  # no folded word has capitals
-LEAST_COMMENTS = 3  # a word in fewer is rare
+LEAST_COMMENTS = 2  # a word in fewer is rare
 DIMENSIONS = 100
 
+REMEMBERED = 6  # embeddings: one for each fold, and one of all videos
+
 Window = list[str]
+
+_recent: dict[object, Weights] = {}
 
 
 class Embedding(Trained):
@@ -66,11 +70,21 @@ class Embedding(Trained):
                 "too little to learn from: the labelled videos need comments both inside and "
                 "outside their labels; add more with gaoneng index PATH --labels DIR"
             )
-        self.learnt = self.learn_embedding(examples)
+        self.learnt = self._embedding_of(examples)
         vectors = self.embed([window for window, _ in marked])
         positive = np.array([mark == POS for _, mark in marked])
         network = train_network(vectors, positive, self.setup.seed)
         self.learnt = {**self.learnt, **network}
+
+    def _embedding_of(self, examples: Sequence[Example]) -> Weights:
+        """It takes no labels, so folds and methods with the same videos can share one."""
+        videos = tuple(example.video.digest for example in examples)
+        key = type(self).learn_embedding, videos, self.setup.windowing, self.setup.seed
+        if key not in _recent:
+            _recent[key] = self.learn_embedding(examples)
+            if len(_recent) > REMEMBERED:
+                del _recent[next(iter(_recent))]
+        return _recent[key]
 
     def score(self, video: Video) -> Curve:
         chances = run_network(self.learnt, self.embed(self.windows(video)))

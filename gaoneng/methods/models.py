@@ -3,7 +3,7 @@
 import json
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -13,10 +13,12 @@ from gaoneng.errors import GaonengError
 from gaoneng.files import replacing
 from gaoneng.home import home_folder
 from gaoneng.methods.base import Setup, Trained, Weights
+from gaoneng.timeline.curve import Scores
 from gaoneng.timeline.windows import Windowing
 
 FORMAT = 1
 LARGEST_BYTES = 2 << 30
+LEFT_OUT = "left-out-"
 
 
 @dataclass(frozen=True)
@@ -24,8 +26,10 @@ class Model:
     method: str
     windowing: Windowing
     weights: Weights
-    seen: Mapping[str, float | None] = field(default_factory=dict)
-    """By digest, each video that it learnt from, and its AP there when that was left out."""
+    seen: Sequence[str] = ()
+    """The digests of the examples that it learnt from."""
+    left_out: Mapping[str, Scores] = field(default_factory=dict)
+    """By a video's digest, the curve that it got when left out: the fair test of a seen video."""
 
     def restored(self, chosen: type[Trained], setup: Setup) -> Trained:
         method = chosen(replace(setup, windowing=self.windowing))
@@ -41,6 +45,7 @@ class Model:
             "seen": self.seen,
         }
         arrays = {**self.weights, "header": np.frombuffer(json.dumps(header).encode(), np.uint8)}
+        arrays |= {LEFT_OUT + digest: curve for digest, curve in self.left_out.items()}
         with replacing(path) as draft, draft.open("wb") as file:
             np.savez(file, allow_pickle=False, **arrays)
 
@@ -63,7 +68,9 @@ class Model:
                     "upgrade gaoneng"
                 )
             windowing = Windowing(header["window"], header["step"])
-            return cls(header["method"], windowing, weights, header["seen"])
+            curves = [name for name in weights if name.startswith(LEFT_OUT)]
+            left_out = {name.removeprefix(LEFT_OUT): weights.pop(name) for name in curves}
+            return cls(header["method"], windowing, weights, header["seen"], left_out)
         except FileNotFoundError:
             raise GaonengError(f"{path}: no such model; write one with gaoneng train -o") from None
         except (zipfile.BadZipFile, zlib.error, ValueError, KeyError, TypeError, MemoryError):

@@ -10,15 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gaoneng.methods.base import Weights
+from gaoneng.numerics import sigmoid
 from gaoneng.timeline.curve import Scores
 
 Vectors = NDArray[np.float32]
 
 HIDDEN = 500
 INITIAL_DEVIATION = 0.05
-DROPOUT = 0.5
-EPOCHS, BATCH = 30, 128
-MOST_STEPS = 5000
+DROPOUT = 0.25
+EPOCHS, BATCH = 80, 128
+MOST_STEPS = 800
 
 
 @contextmanager
@@ -71,7 +72,3 @@ def run_network(weights: Weights, vectors: Vectors) -> Scores:
         values = np.maximum(values, 0) if depth else values
         values = values @ weights[f"weight{depth}"].T + weights[f"bias{depth}"]
     return sigmoid(values[:, 0].astype(np.float64))
-
-
-def sigmoid(logits: Scores) -> Scores:
-    return 0.5 + 0.5 * np.tanh(logits / 2)

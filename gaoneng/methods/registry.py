@@ -7,8 +7,9 @@ from pathlib import Path
 from gaoneng.errors import GaonengError
 from gaoneng.methods.base import Method
 
-DEFAULT = "count"
+DEFAULT = "reaction"
 METHODS = {
+    "reaction": "reaction.method:Reaction",
     "count": "count:Count",
     "tfidf": "tfidf:Tfidf",
     "nearest": "nearest:Nearest",

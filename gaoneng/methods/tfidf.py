@@ -1,6 +1,9 @@
 """The keywords of other videos' highlights as one weighted query, ranked by the engine."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
 
 from gaoneng.errors import CannotLearn
 from gaoneng.methods.base import Method
@@ -8,6 +11,8 @@ from gaoneng.retrieval.keywords import marking_keywords
 from gaoneng.retrieval.ranking import rank_windows
 from gaoneng.timeline.curve import Curve
 from gaoneng.timeline.example import Example
+from gaoneng.timeline.lag import labelled_lag
+from gaoneng.timeline.opening import opening
 from gaoneng.timeline.video import Video
 
 
@@ -15,7 +20,9 @@ class Tfidf(Method):
     needs_index = True
 
     def fit(self, examples: Sequence[Example]) -> None:
-        self.keywords = marking_keywords(examples, self.index.windowing)
+        self._lag = labelled_lag(examples)
+        answered = [example.delayed(self._lag) for example in examples]
+        self.keywords = marking_keywords(answered, self.index.windowing)
         if not self.keywords:
             raise CannotLearn(
                 "tfidf found no keyword that marks highlights across the labelled videos; "
@@ -23,5 +30,14 @@ class Tfidf(Method):
             )
 
     def score(self, video: Video) -> Curve:
-        scores = rank_windows(self.index, video, self.keywords)
-        return Curve.of_windows(self.index.windowing, scores, video.seconds)
+        windowing = self.index.windowing
+        starts = windowing.starts(video.seconds)
+        # A window is judged by the comments that answer it.
+        scores = np.interp(
+            starts + self._lag, starts, rank_windows(self.index, video, self.keywords)
+        )
+        greetings = opening(video)
+        if greetings:
+            scores[starts < greetings.end] = 0
+        curve = Curve.of_windows(windowing, scores, video.seconds)
+        return replace(curve, lag=self._lag, discounts=(greetings,) if greetings else ())

@@ -9,7 +9,7 @@ from gaoneng.methods.embedding import DIMENSIONS, UNK, Embedding, Window
 from gaoneng.methods.network import Vectors
 from gaoneng.timeline.example import Example
 
-EPOCHS = 5
+EPOCHS = 15
 CONTEXT = 5  # words either side
 SENTENCE_WORDS = 1000  # gensim cuts off long sentences
 

@@ -21,12 +21,7 @@ def marking_keywords(examples: Iterable[Example], windowing: Windowing) -> dict[
         for word, contrast in contrasts.items():
             evidence[word].append(contrast)
     least = min(LEAST_VIDEOS, (videos + 2) // 2)
-    # Leaving out each word's best video stops one film from carrying it.
-    weights = {
-        word: sum(each) - (max(each) if least > 1 else 0)
-        for word, each in evidence.items()
-        if len(each) >= least
-    }
+    weights = {word: sum(each) for word, each in evidence.items() if len(each) >= least}
     best = sorted((w for w in weights if weights[w] > 0), key=lambda w: (-weights[w], w))
     return {word: weights[word] / weights[best[0]] for word in best[:KEYWORDS]}
 

@@ -13,8 +13,8 @@ PHRASES = {
         kk xaxa xaxaxa 😂 🤣 😆 💀 ㅋㅋ ワロタ 笑う
     """,
     "awe": """
-        66 ^6$ 88 牛逼 牛b 牛批 牛啊 好牛 太牛 nb 厉害 好强 太强 超强 好帅 太帅 帅炸 帅爆 帅呆 帅哭 真帅
-        超帅 ^帅$ 霸气 好美 太美 美哭 美炸 美爆 惊艳 漂亮 好听 绝了 太神 神了 封神 好屌 屌爆 太屌 好猛
+        66 ^6$ 77 88 牛逼 牛b 牛批 牛啊 好牛 太牛 nb 厉害 好强 太强 超强 好帅 太帅 帅炸 帅爆 帅呆 帅哭 真帅
+        超帅 ^帅$ 霸气 好美 很美 很帅 ^美$ 太美 美哭 美炸 美爆 惊艳 漂亮 好听 绝了 太神 神了 封神 好屌 屌爆 太屌 好猛
         太猛 好燃 燃起 燃爆 震撼 鸡皮 精彩 完美 好棒 太棒 天籁 好赞 鼓掌 膜拜 跪了 演技 无敌 起飞 干得好
         pogchamp pog poggers pogu pogchampion kreygasm wow woow wp nice insane amazing god clean
         sick clutch outplayed beast legend holy damn ez clap hype goat vac rampage penta pentakill
@@ -33,11 +33,11 @@ PHRASES = {
         😱 😮 ええ
     """,
     "fondness": """
-        可爱 好萌 萌萌 萌死 萌哭 太萌 好甜 甜死 狗粮 在一起 awsl 好暖 温柔 爱了 宠溺 少女心 幸福 浪漫
+        可爱 好萌 萌萌 萌死 萌哭 太萌 好甜 甜死 狗粮 在一起 awsl 好暖 温柔 爱了 宠溺 少女心 表白 幸福 浪漫
         cute aww <3 ayaya ❤ 😍 かわいい
     """,
     "acclaim": """
-        这段 这一段 这里 这一幕 这幕 这个镜头 这镜头 经典 名场面 截图 壁纸 表情包 出处 万恶之源 再看
+        这段 这一段 这里 这一幕 这幕 这个镜头 这镜头 经典 名场面 截图 壁纸 表情包 出处 万恶之源 封面 细节 再看
         重看 倒回 回放 反复 每次看 每次都 百看 最喜欢 最爱 印象 高潮 合影 名句 台词 这句 眼神 神曲 空降成功
         精华 切片 剪辑 已录 clip clipped replay highlight that_was the_play plays reddit
     """,
@@ -51,7 +51,7 @@ PHRASES = {
         周目 有人吗 有人么 有人在 一个人 多少人 人在看 几个人 你们好 新年快乐 生日快乐 考古 ^来了$ 来啦
         刚来 来晚 慕名 过来的 观光团 2014 2015 2016 2017 2018 2019 2020 2021 2022 2023 2024 2025 2026
         2027 ^hi ^hello ^hey ^yo$ ^sup heyguys vohiyo konchai bye cya goodnight good_night ^gn
-        good_morning welcome ^first$ o7 👋 こんにちは こんばんは おはよ おつ うぽつ 初见
+        good_morning welcome raid raiders raided ^first$ o7 👋 こんにちは こんばんは おはよ おつ うぽつ 初见
     """,
     "argument": """
         前面的 前面说 前面那 楼上 那个说 说的那 傻逼 sb 智障 脑残 小学生 闭嘴 素质 喷子 剧透 屏蔽 举报 别吵
@@ -62,5 +62,16 @@ PHRASES = {
     "boredom": """
         无聊 好困 卡了 好卡 卡顿 没声音 声音 黑屏 字幕 画质 不同步 缓冲 广告 快进 跳过 国语 粤语 配音 删减
         residentsleeper zz boring lag lagging pause muted mute ads refresh ^f$ ^f5 song
+    """,
+    # The last two tell what kind of video it is.
+    "film": """
+        电影 这部 这片 本片 导演 演员 剧情 剧透 前方 前面的 前面说 前面那 字幕 进度条 空降 二刷 三刷 周目
+        up主 ^up 视频 这集 下集 一集 片头 片尾 男主 女主 主角 原著 小时候 当年 暂停 三连 投币 这段 2016
+        movie film episode actor うぽつ うp 動画 动画 ここ好
+    """,
+    "live": """
+        主播 直播 开播 下播 开台 关台 实况 房管 舰长 上舰 老板 晚上好 晚好 晚安 安安 今天 今晚 明天 刚刚 刚才
+        刚来 聊天室 斗内 订阅 @ stream streamer streaming chat mods twitch today tonight kappa lul pog
+        pogchamp kekw 4head gg 配信 わこつ 枠 こんばんは 初见
     """,
 }

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gaoneng.comments import Comments
+from gaoneng.numerics import quantile
 from gaoneng.text.meanings import comment_meanings, flag_of
 from gaoneng.text.tokens import Tokens
 
@@ -23,10 +24,11 @@ Times = NDArray[np.float64]
 FLOOD_COPIES, FLOOD_SECONDS = 12, 30  # more than anyone types in answer to a scene
 RUN_COPIES = 40
 RUN_GAP_SECONDS = 15
+RUN_SHARE = 0.2  # of all comments meanwhile; a thinner run makes no peak
 LOTTERY_SECONDS = 45
 LONGER_THAN_A_REACTION = 150  # seconds
 SHORTEST_FLOOD_SECONDS = 10
-LISTED_COPIES = 10
+LISTED_COPIES = 20
 
 _NOTICES = [
     # Each starts with a literal, which the regex engine can skip to.
@@ -75,19 +77,20 @@ def sender_numbers(comments: Comments) -> Rows:
         # One name on most comments from start to finish is an exporter's placeholder.
         busiest = numbers == np.bincount(numbers).argmax()
         minutes = comments.times // 60
-        if busiest.mean() > 0.5 and len(set(minutes[busiest])) > 0.8 * len(set(minutes)):
+        present = np.count_nonzero(np.diff(minutes[busiest])) + 1
+        if busiest.mean() > 0.5 and present > 0.8 * (np.count_nonzero(np.diff(minutes)) + 1):
             nobody |= busiest
     return np.where(nobody, np.arange(len(numbers)), numbers)
 
 
 def find_spam(
-    comments: Comments, folded: Sequence[str], senders: Rows
+    comments: Comments, folded: Sequence[str], texts: Rows, senders: Rows
 ) -> tuple[NDArray[np.bool_], list[Discount]]:
-    """Which comments to ignore, and the stretches where many were."""
+    """Which comments to ignore, and the stretches where many were. `texts` are `numbered`."""
     notices = comments.automatic | _notices(folded)
     floods = _floods(comments.times, senders) & ~notices
     lotteries = np.zeros(len(comments), bool)
-    for reason, rows in _identical_runs(comments, folded, ~floods & ~notices):
+    for reason, rows in _identical_runs(comments, folded, texts, ~floods & ~notices):
         (lotteries if reason == "lottery" else floods)[rows] = True
     kinds = {"lottery": lotteries, "flood": floods, "notices": notices}
     discounts = [
@@ -123,22 +126,25 @@ def _notices(folded: Sequence[str]) -> NDArray[np.bool_]:
 
 
 def _floods(times: Times, senders: Rows) -> NDArray[np.bool_]:
+    """Long runs by one sender. A short burst is left to the methods, which may weigh it down."""
     order = np.argsort(senders, kind="stable")
-    who, when, reach = senders[order], times[order], FLOOD_COPIES - 1
-    firsts = np.flatnonzero(
-        (who[reach:] == who[:-reach]) & (when[reach:] - when[:-reach] <= FLOOD_SECONDS)
-    )
-    found = np.zeros(len(times), bool)
+    # Far apart for different senders, so that one pass serves them all.
+    when, reach = times[order] + senders[order] * 1e6, FLOOD_COPIES - 1
+    firsts = np.flatnonzero(when[reach:] - when[:-reach] <= FLOOD_SECONDS)
+    fast = np.zeros(len(times), bool)
     for offset in range(FLOOD_COPIES):
-        found[order[firsts + offset]] = True
+        fast[firsts + offset] = True
+    found = np.zeros(len(times), bool)
+    for run in _runs(np.flatnonzero(fast), when, FLOOD_SECONDS, RUN_COPIES):
+        found[order[run]] = True
     return found
 
 
 def _identical_runs(
-    comments: Comments, folded: Sequence[str], considered: NDArray[np.bool_]
+    comments: Comments, folded: Sequence[str], texts: Rows, considered: NDArray[np.bool_]
 ) -> Iterator[tuple[str, Rows]]:
     """Runs of one exact text that are shaped like a machine's work, each with its reason."""
-    times, texts = comments.times, numbered(comments.texts)
+    times = comments.times
     rows = np.flatnonzero(considered & (np.bincount(texts)[texts] >= RUN_COPIES))
     rows = rows[np.argsort(texts[rows], kind="stable")]
     for copies in np.split(rows, np.flatnonzero(np.diff(texts[rows])) + 1):
@@ -151,8 +157,10 @@ def _identical_runs(
 
 def _bursts(copies: Rows, times: Times) -> list[Rows]:
     """Runs in which a text comes far faster than it does in the rest of the video."""
-    minutes = np.bincount((times[copies].clip(0) // 60).astype(int), minlength=int(times[-1] // 60))
-    usual_a_second = np.percentile(minutes, 25) / 60
+    minutes = np.bincount(
+        (times[copies].clip(0) // 60).astype(int), minlength=max(int(times[-1] // 60), 0)
+    )
+    usual_a_second = quantile(minutes, 0.25) / 60
     gap = min(RUN_GAP_SECONDS, 0.5 / usual_a_second) if usual_a_second else RUN_GAP_SECONDS
     # A lottery that fills a short video is all that is usual there.
     return _runs(copies, times, max(gap, 2.0), RUN_COPIES)
@@ -161,9 +169,9 @@ def _bursts(copies: Rows, times: Times) -> list[Rows]:
 def _judge(run: Rows, comments: Comments, folded: Sequence[str]) -> str | None:
     when = comments.times[run]
     # Stray copies just before and after must not blunt the edges.
-    start, end = np.percentile(when, [2, 98])
+    start, end = quantile(when, 0.02), quantile(when, 0.98)
     seconds = end - start
-    if seconds < SHORTEST_FLOOD_SECONDS:
+    if seconds < SHORTEST_FLOOD_SECONDS or len(run) < RUN_SHARE * (run[-1] - run[0]):
         return None
     sixths = np.histogram(when, 6, (start, end))[0]
     opening, closing = sixths[[0, -1]] / sixths.mean()
@@ -172,7 +180,10 @@ def _judge(run: Rows, comments: Comments, folded: Sequence[str]) -> str | None:
         # Many enter a long lottery as it opens, and fewer later.
         reason, shaped = "lottery", level or (seconds > LONGER_THAN_A_REACTION and opening > 0.55)
     else:
-        reason, shaped = "flood", level and not comments.senders[run[0]]
+        # With no senders to tell by, a flood shows in its clockwork or in its length.
+        pauses = np.diff(when)
+        mechanical = pauses.std() < 0.5 * pauses.mean() or len(folded[run[0]]) > 5
+        reason, shaped = "flood", level and mechanical and not comments.senders[run[0]]
     if not shaped:
         return None
     text = folded[run[0]]

@@ -14,6 +14,7 @@ Hashes = NDArray[np.uint32]
 
 BREAK = ord("\n")
 _WORD_BIT = np.uint32(1 << 31)
+_FIRST_EMOJI = 0x1F000
 _MULTIPLIER = np.uint32(0x9E3779B1)
 _PLACE_VALUES = np.cumprod(np.full(32, 0x01000193, np.uint32), dtype=np.uint32)
 _ALPHANUMERIC = np.array([code < 127 and chr(code).isalnum() for code in range(128)])
@@ -30,7 +31,9 @@ class Tokens:
     @classmethod
     def of(cls, folded: Sequence[str]) -> "Tokens":
         batches = ("\n".join(folded[at : at + _BATCH]) for at in range(0, len(folded), _BATCH))
-        ids = np.concatenate([np.full(1, BREAK, np.uint32), *(locate(text + "\n")[0] for text in batches)])
+        ids = np.concatenate(
+            [np.full(1, BREAK, np.uint32), *(locate(text + "\n")[0] for text in batches)]
+        )
         return cls(ids, np.flatnonzero(ids == BREAK))
 
     @property
@@ -38,9 +41,14 @@ class Tokens:
         """Tokens in each comment."""
         return np.diff(self.breaks) - 1
 
-    def rows_at(self, places: NDArray[np.intp]) -> NDArray[np.intp]:
-        """The comment of each place in `ids`; a BREAK goes with the comment after it."""
-        return np.searchsorted(self.breaks, places, "right") - 1
+    @property
+    def rows(self) -> NDArray[np.intp]:
+        """The comment of each place in `ids` but the last; a BREAK goes with the one after it."""
+        return np.repeat(np.arange(len(self.breaks) - 1), np.diff(self.breaks))
+
+    def each_comment(self, each_token: NDArray[np.generic]) -> NDArray[np.float64]:
+        """Sums of a value for each place in `ids`, which must be 0 at a BREAK."""
+        return np.diff(np.cumsum(each_token, dtype=np.float64)[self.breaks])
 
     def part(self, rows: slice) -> "Tokens":
         breaks = self.breaks[rows.start : rows.stop + 1]
@@ -92,3 +100,12 @@ def slots(hashes: Hashes, bits: int) -> Hashes:
     """Where each hash falls in a table of 2**bits entries."""
     places: Hashes = (hashes * _MULTIPLIER) >> np.uint32(32 - bits)
     return places
+
+
+def terms_of(ids: Hashes) -> Hashes:
+    """The term that starts at each token: two syllables, a word or an emoji; else 0."""
+    syllable = is_syllable(ids)
+    terms = np.where(ids >= _FIRST_EMOJI, ids, 0)
+    pairs = np.flatnonzero(syllable[:-1] & syllable[1:])
+    terms[pairs] = extend(ids[pairs], ids[pairs + 1])
+    return terms

@@ -11,14 +11,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gaoneng.errors import GaonengError
+from gaoneng.numerics import quantile, smoothed
 from gaoneng.timeline.clip import Clip
 from gaoneng.timeline.curve import Curve, Scores
+from gaoneng.timeline.spans import Span
 from gaoneng.timeline.video import Video
 from gaoneng.timeline.windows import Windowing
 
 DEFAULT_TOP = 10
 SHORTEST = 20  # seconds; less shows a punch line without its set-up
-SPACING = 15  # seconds between clips of a per-second curve
+SPACING = 25  # seconds between clips of a per-second curve
+MOMENT_WIDTH = 7  # seconds; such a curve is ranked under a Gaussian this wide, so no blip wins
 EDGE_HEIGHT = 0.4  # a clip ends where the curve falls to this share of its peak
 LEAST_REMAINDER = 5  # seconds of a time budget that are still worth a clip
 LEAST_COMMENTS = 5  # behind a clip; fewer are chance
@@ -51,26 +54,26 @@ def choose_clips(video: Video, curve: Curve, choice: Choice) -> list[Clip]:
         return []
     cells, scores = curve.windows or (Windowing(1, 1), curve.scores)
     spacing = 0 if curve.windows else SPACING
-    usual = float(np.median(scores))
+    heights = scores if curve.windows else smoothed(scores, MOMENT_WIDTH)
+    usual = quantile(scores)
     # A curve that is high for most of a short video still has highlights.
     least = curve.bar if choice.everything else min(usual, float(scores.mean()))
     most = min(choice.most, max(len(times) // COMMENTS_A_CLIP, 1))
     budget, free = choice.total or math.inf, np.ones(len(scores), bool)
     clips: list[Clip] = []
-    for peak in _seeds(scores, least, summits_only=not curve.windows):
+    for peak in _seeds(heights, least, summits_only=not curve.windows):
         if not free[peak]:
             continue
         longest = min(choice.length, budget)
-        edge = curve.bar if choice.everything else usual + EDGE_HEIGHT * (scores[peak] - usual)
+        edge = curve.bar if choice.everything else usual + EDGE_HEIGHT * (heights[peak] - usual)
         first, last = _grow(peak, scores, free, cells, edge, longest)
         start = float(first * cells.step)
         end = min(last * cells.step + cells.length, video.seconds, video.duration or math.inf)
         excess = max(end - start - longest, 0) / 2
         start, end = start + excess, end - excess
-        behind = np.searchsorted(times, [start + curve.lag / 2, end + curve.lag])
-        if behind[1] - behind[0] < LEAST_COMMENTS:
+        if len(times[video.answering(Span(start, end), curve.lag)]) < LEAST_COMMENTS:
             continue
-        clips.append(Clip(start, end, float(scores[peak])))
+        clips.append(Clip(start, end, float(heights[peak])))
         blocked_from = math.floor((start - spacing - cells.length) / cells.step) + 1
         free[max(blocked_from, 0) : math.ceil((end + spacing) / cells.step)] = False
         budget -= end - start

@@ -2,75 +2,78 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gaoneng.text.meanings import MEANINGS, flag_of, token_meanings
+from gaoneng.text.phrases import whole_phrase
 from gaoneng.text.stopwords import STOP_WORDS
-from gaoneng.text.tokens import BREAK, Hashes, Tokens, extend, is_syllable, is_word, locate, slots
+from gaoneng.text.tokens import Tokens, is_syllable, is_word, locate, slots, terms_of
 from gaoneng.timeline.clip import Clip
 from gaoneng.timeline.spans import clock
 from gaoneng.timeline.video import Video
 
-Weights = NDArray[np.float64]
-
 KINDS = ("laughter", "awe", "tears", "shock")
+LEAST_KIND_SHARE = 0.04  # of a clip's comments, beyond half of the video's share
+LEAST_QUOTERS = 5
 QUOTES, KEYWORDS = 3, 5
-CANDIDATES = 30
+CANDIDATES = 200  # comments tried as a title or quote
+KEYWORD_TRIES = 20
 TITLE_CHARACTERS = 40
+TITLE_SUBSTANCE = 2  # syllables that are no stock phrase; a word counts one and a half
 ALIKE = 0.5  # share of the shorter text's tokens that the other has
-_BITS = 20
-_STOCK = flag_of(*KINDS, "warning")
+
+_BITS = 18
+_STOCK = flag_of(*KINDS, "fondness", "warning")
 _OFF_TOPIC = flag_of("greeting", "argument", "boredom")
-_PARTICLES = "的了啊呀吧吗呢啦嘛是"
-_STRETCHED = re.compile(r"(\D|6|8|3)\1{3,}")
+_HELD_DOWN = re.compile(r"(\D|[3678])\1{3,}")
+_SAID_AGAIN = re.compile(r"(?<!\S)(\S+)(?: \1)+(?!\S)")
 
 
 def describe(video: Video, clips: Sequence[Clip], lag: float) -> list[Clip]:
     """The clips with a title, keywords, quotes and a kind of reaction."""
     if not clips:
         return []
-    everywhere = sum(
-        np.bincount(slots(_terms(batch.ids), _BITS), minlength=1 << _BITS)
-        for batch in video.tokens.batches()
-    )
+    everywhere = np.zeros(1 << _BITS, np.intp)
+    for batch in video.tokens.batches():
+        everywhere += np.bincount(slots(terms_of(batch.ids), _BITS), minlength=len(everywhere))
+    usual_kinds = _kind_shares(video.meanings)
     titles: list[set[int]] = []
     described = []
     for clip in clips:
-        bounds = np.searchsorted(video.audience.times, [clip.start + lag / 2, clip.end + lag])
-        scene = _Scene(video, slice(*bounds.tolist()), np.asarray(everywhere))
-        reaction = scene.reaction()
+        scene = _Scene(video, video.answering(clip.span, lag), everywhere)
+        reaction = scene.reaction(usual_kinds)
         title = scene.title(titles) or f"{reaction or 'clip'} {clock(clip.start)}"
-        described.append(
-            replace(
-                clip,
-                title=title,
-                keywords=scene.keywords(),
-                quotes=scene.quotes(),
-                reaction=reaction,
-            )
-        )
+        said = {"keywords": scene.keywords(), "quotes": scene.quotes()}
+        described.append(replace(clip, title=title, reaction=reaction, **said))  # type: ignore[arg-type]
     return described
 
 
-def _terms(ids: Hashes) -> Hashes:
-    """The term starting at each token: two syllables, a word or an emoji; else 0."""
-    syllable = is_syllable(ids)
-    pairs = np.where(syllable & np.roll(syllable, -1), extend(ids, np.roll(ids, -1)), 0)
-    return np.where(is_word(ids) | (ids >= 0x1F000), ids, pairs)
+def _kind_shares(meanings: NDArray[np.uint16]) -> dict[str, float]:
+    return {k: int(np.count_nonzero(meanings & MEANINGS[k])) / len(meanings) for k in KINDS}
 
 
 def _alike(one: set[int], other: set[int]) -> bool:
     return len(one & other) > ALIKE * min(len(one), len(other))
 
 
-def _tidy(text: str) -> str:
-    return _STRETCHED.sub(
-        lambda run: run[0] if run[1] == "0" else run[1] * 3, " ".join(text.split())
-    )
+def _surprises(tokens: Tokens, expected: NDArray[np.intp], share: float) -> NDArray[np.float64]:
+    """At each term's first place in a comment, how surprising the number that have it is."""
+    terms = terms_of(tokens.ids)
+    places = np.flatnonzero(terms)
+    uses = terms[places].astype(np.int64) << 32 | tokens.rows[places]
+    uses, firsts = np.unique(uses, return_index=True)
+    _, which, copies = np.unique(uses >> 32, return_inverse=True, return_counts=True)
+    places, here = places[firsts], copies[which]
+    # In a short video a clip is much of the whole, and would otherwise never stand out.
+    ratio = here / (expected[slots(terms[places], _BITS)] * min(share, 0.25))
+    surprises = np.zeros(len(terms))
+    surprises[places] = np.sqrt((here - 1) * np.log(np.maximum(ratio, 1)))
+    return surprises
 
 
 class _Scene:
@@ -78,108 +81,77 @@ class _Scene:
 
     def __init__(self, video: Video, rows: slice, everywhere: NDArray[np.intp]) -> None:
         self.texts, self.folded = video.audience.texts[rows], video.audience.folded[rows]
-        self.meanings, self.all_meanings = video.meanings[rows], video.meanings
+        self.meanings = video.meanings[rows]
         self.tokens = tokens = video.tokens.part(rows)
-        stock = (token_meanings(tokens.ids) & _STOCK) > 0
-        self.weights = self._weigh(tokens, everywhere, len(self.texts) / len(video.meanings))
+        ids, syllable = tokens.ids, is_syllable(tokens.ids)
+        stock = (token_meanings(ids) & _STOCK) > 0
+        self.weights = _surprises(tokens, everywhere, len(self.texts) / len(video.meanings))
         # Everyone laughs at every joke: that tells little of this one.
-        self.weights[stock | (np.roll(stock, -1) & is_syllable(tokens.ids))] *= 0.1
-        telling = (is_syllable(tokens.ids) + 1.5 * is_word(tokens.ids)) * ~stock
-        self.substance = self._each_comment(telling)
-        scores = (self._each_comment(self.weights) + 0.1) / (tokens.lengths + 3) ** 0.75
+        self.weights[stock | (np.roll(stock, -1) & syllable)] *= 0.1
+        fresh = ~stock & (ids != np.roll(ids, 1))
+        self.substance = tokens.each_comment((syllable + 1.5 * is_word(ids)) * fresh)
+        scores = (tokens.each_comment(self.weights) + 0.1) / (tokens.lengths + 3) ** 0.75
         scores *= np.where(self.meanings & _OFF_TOPIC, 0.3, 1) * np.minimum(self.substance + 1, 5)
-        first = {self.folded[row]: row for row in np.argsort(scores, kind="stable").tolist()}
-        distinct = [row for row in first.values() if tokens.lengths[row : row + 1].any()]
-        self.ranked = sorted(distinct, key=lambda row: -scores[row])[:CANDIDATES]
+        order = np.argsort(-scores, kind="stable")
+        distinct: dict[str, int] = {}
+        for row in order[tokens.lengths[order] > 0].tolist():
+            distinct.setdefault(self.folded[row], row)
+        self.ranked = list(islice(distinct.values(), CANDIDATES))
 
-    @staticmethod
-    def _weigh(tokens: Tokens, everywhere: NDArray[np.intp], share: float) -> Weights:
-        """How surprising the number of comments with each term is: a damped G statistic."""
-        terms = _terms(tokens.ids)
-        places = np.flatnonzero(terms)
-        rows = tokens.rows_at(places)
-        pairs, firsts = np.unique(terms[places].astype(np.int64) << 32 | rows, return_index=True)
-        _, which, copies = np.unique(pairs >> 32, return_inverse=True, return_counts=True)
-        places, here = places[firsts], copies[which]
-        expected = everywhere[slots(terms[places], _BITS)] * min(share, 0.25)
-        surprise = (here - 1) * np.log(np.maximum(here / expected, 1))
-        weights = np.zeros(len(terms))
-        weights[places] = np.sqrt(surprise)
-        return weights
-
-    def _each_comment(self, each_token: Weights) -> Weights:
-        return np.diff(np.cumsum(each_token)[self.tokens.breaks])
-
-    def _token_set(self, row: int) -> set[int]:
-        ids = self.tokens.ids[self.tokens.breaks[row] + 1 : self.tokens.breaks[row + 1]]
-        return set(ids[ids > 127].tolist() or ids.tolist())
+    def _unlike(self, rows: Sequence[int], taken: list[set[int]]) -> Iterator[str]:
+        """The comments that are unlike those `taken`, each of which is then taken too."""
+        for row in rows:
+            ids = self.tokens.ids[self.tokens.breaks[row] + 1 : self.tokens.breaks[row + 1]]
+            tokens = set(ids[ids > 127].tolist() or ids.tolist())
+            if not any(_alike(tokens, other) for other in taken):
+                taken.append(tokens)
+                yield " ".join(self.texts[row].split())
 
     def title(self, taken: list[set[int]]) -> str:
-        """The most telling comment that is unlike the titles `taken`, to which it is added."""
-        for row in sorted(self.ranked, key=lambda row: len(self.texts[row]) > TITLE_CHARACTERS):
-            tokens = self._token_set(row)
-            if self.substance[row] >= 2 and not any(_alike(tokens, other) for other in taken):
-                taken.append(tokens)
-                title = _tidy(self.texts[row])
-                return title if len(title) <= TITLE_CHARACTERS else title[:TITLE_CHARACTERS] + "…"
-        return ""
+        rows = [row for row in self.ranked if self.substance[row] >= TITLE_SUBSTANCE]
+        rows.sort(key=lambda row: len(self.texts[row]) > TITLE_CHARACTERS)
+        title = next(self._unlike(rows, taken), "")
+        title = _SAID_AGAIN.sub(r"\1", _HELD_DOWN.sub(r"\1\1\1", title))
+        return title if len(title) <= TITLE_CHARACTERS else title[: TITLE_CHARACTERS - 1] + "…"
 
     def quotes(self) -> tuple[str, ...]:
-        chosen: dict[str, set[int]] = {}
-        for row in self.ranked:
-            tokens = self._token_set(row)
-            if not any(_alike(tokens, other) for other in chosen.values()):
-                chosen[" ".join(self.texts[row].split())] = tokens
-                if len(chosen) == QUOTES:
+        return tuple(islice(self._unlike(self.ranked, []), QUOTES))
+
+    def keywords(self) -> tuple[str, ...]:
+        places = np.flatnonzero(self.weights)
+        places = places[np.argsort(-self.weights[places], kind="stable")]
+        firsts = np.unique(terms_of(self.tokens.ids)[places], return_index=True)[1]
+        chosen: list[str] = []
+        for place in places[np.sort(firsts)[:KEYWORD_TRIES]].tolist():
+            term = self._term_at(place)
+            if term.isascii():
+                new = len(term) > 1 and term not in chosen
+            else:
+                new = not set(term) & set("".join(chosen))
+                term = whole_phrase(term, self.folded) if new and len(term) > 1 else term
+            if new and term and term not in STOP_WORDS:
+                chosen.append(term)
+                if len(chosen) == KEYWORDS:
                     break
         return tuple(chosen)
 
-    def keywords(self) -> tuple[str, ...]:
-        """Phrases made of neighbouring terms that are about equally surprising."""
-        lines = "\n" + "\n".join(self.folded[row] for row in self.ranked) + "\n"
-        ids, starts = locate(lines)
-        terms, weights = _terms(ids).tolist(), self._term_weights()
-        phrases: dict[str, float] = {}
-        place = 0
-        while place < len(ids) - 1:
-            first, weight = place, weights.get(terms[place], 0)
-            place += 1
-            if not weight or ids[first] == BREAK:
-                continue
-            if joins := bool(is_syllable(ids[first])):
-                while 0.75 < weights.get(terms[place], 0) / weight < 1.33 and is_syllable(
-                    ids[place]
-                ):
-                    place += 1
-            phrase = lines[starts[first] : starts[place + joins]].strip()
-            phrase = phrase.strip(_PARTICLES) if len(phrase.strip(_PARTICLES)) > 1 else phrase
-            if phrase not in STOP_WORDS and not (
-                joins and set(phrase) <= STOP_WORDS and len(phrase) < 3
-            ):
-                phrases[_tidy(phrase)] = weight * min(place - first, 3) ** 0.25
-        chosen: list[str] = []
-        for phrase in sorted(phrases, key=lambda phrase: -phrases[phrase]):
-            letters = {phrase} if phrase.isascii() else set(phrase)
-            if not any(letters & ({o} if o.isascii() else set(o)) for o in chosen):
-                chosen.append(phrase)
-        return tuple(chosen[:KEYWORDS])
+    def _term_at(self, place: int) -> str:
+        ids = self.tokens.ids
+        if not is_word(ids[place]):
+            return "".join(map(chr, ids[place : place + 1 + int(is_syllable(ids[place]))]))
+        row = int(np.searchsorted(self.tokens.breaks, place)) - 1
+        text = self.folded[row]
+        starts = [*locate(text)[1].tolist(), len(text)]
+        token = place - self.tokens.breaks[row] - 1
+        return _HELD_DOWN.sub(r"\1\1\1", text[starts[token] : starts[token + 1]].strip())
 
-    def _term_weights(self) -> dict[int, float]:
-        places = np.flatnonzero(self.weights)
-        terms = _terms(self.tokens.ids)[places]
-        return dict(zip(terms.tolist(), self.weights[places].tolist(), strict=True))
-
-    def reaction(self) -> str:
+    def reaction(self, usual: dict[str, float]) -> str:
         """The kind of reaction that is both common here and more so than elsewhere."""
-        shares: dict[str, float] = {}
-        for kind in KINDS:
-            here = np.count_nonzero(self.meanings & MEANINGS[kind]) / max(len(self.texts), 1)
-            usual = np.count_nonzero(self.all_meanings & MEANINGS[kind]) / len(self.all_meanings)
-            shares[kind] = float(here - usual / 2)
-        lines = [self.folded[row] for row in np.flatnonzero(self.substance >= 3).tolist()]
-        openings = Counter(line[:3] for line in lines if not line[:3].isascii())
-        openings.update(line for line in lines if line[:3].isascii() and line.count(" ") > 1)
-        copies = max(openings.values(), default=0)
-        shares["quote"] = copies / len(self.texts) if copies >= 5 else 0
+        shares = {k: share - usual[k] / 2 for k, share in _kind_shares(self.meanings).items()}
+        lines = (self.folded[row] for row in np.flatnonzero(self.substance >= 3).tolist())
+        # People trail off in their own ways, but start a quoted line alike.
+        openings = Counter(line[:12] if line.isascii() else line[:3] for line in lines)
+        quoters = max(openings.values(), default=0)
+        shares["quote"] = quoters / len(self.texts) if quoters >= LEAST_QUOTERS else 0
         kind = max(shares, key=lambda kind: shares[kind])
-        return kind if shares[kind] >= 0.04 else ""
+        return kind if shares[kind] >= LEAST_KIND_SHARE else ""

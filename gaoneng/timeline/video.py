@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,8 +13,9 @@ from numpy.typing import ArrayLike, NDArray
 from gaoneng.comments import Comments
 from gaoneng.text.folding import fold
 from gaoneng.text.meanings import Flags, comment_meanings
-from gaoneng.text.spam import Discount, find_spam, sender_numbers
+from gaoneng.text.spam import Discount, find_spam, numbered, sender_numbers
 from gaoneng.text.tokens import Tokens
+from gaoneng.timeline.spans import Span
 from gaoneng.timeline.windows import Windowing
 
 
@@ -44,14 +46,19 @@ class Video:
     @cached_property
     def audience(self) -> Audience:
         comments = self.comments
-        folded, senders = fold(comments.texts), sender_numbers(comments)
-        spam, discounts = find_spam(comments, folded, senders)
+        texts, senders = numbered(comments.texts), sender_numbers(comments)
+        # Chat repeats itself, so each distinct text is folded and kept once.
+        firsts = np.flatnonzero(texts == np.arange(len(texts)))
+        column = np.empty(len(texts), object)
+        column[firsts] = fold([comments.texts[row] for row in firsts.tolist()])
+        folded = column[texts].tolist()
+        spam, discounts = find_spam(comments, folded, texts, senders)
         counts = ~spam & (comments.times >= 0) & (comments.times < self.seconds)
-        rows = np.flatnonzero(counts).tolist()
+        kept = counts.tolist()
         return Audience(
             comments.times[counts],
-            [comments.texts[row] for row in rows],
-            [folded[row] for row in rows],
+            list(compress(comments.texts, kept)),
+            list(compress(folded, kept)),
             senders[counts],
             [discount for discount in discounts if discount.end >= 0],
         )
@@ -80,6 +87,10 @@ class Video:
         for column in (self.comments.texts, self.comments.senders):
             digest.update("\0".join(column).encode())
         return digest.hexdigest()[:16]
+
+    def answering(self, span: Span, lag: float) -> slice:
+        """Where the audience's comments on a stretch lie, if they trail it by about `lag`."""
+        return slice(*np.searchsorted(self.audience.times, [span.start + lag / 2, span.end + lag]))
 
     def each_second(self, weights: ArrayLike | None = None) -> NDArray[np.float64]:
         """The audience's comments in each second, or the sum of a weight for each comment."""

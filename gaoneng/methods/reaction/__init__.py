@@ -1,0 +1,1 @@
+"""The default method: how the audience reacts, read a few seconds before it does."""

@@ -1,0 +1,110 @@
+"""A video as features for each step of time: every signal, smoothed and read at several lags.
+
+All are relative to the video's own usual level, so that a small chat and a huge one look alike.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gaoneng.methods.reaction.kind import LAGS
+from gaoneng.methods.reaction.signals import SIGNALS, comment_signals, sender_weights, term_uses
+from gaoneng.numerics import quantile, smoothed
+from gaoneng.timeline.video import Video
+
+Matrix = NDArray[np.float32]
+
+STEP = 2  # seconds
+# A Gaussian's width, and the offsets from the usual lag at which it is read; all in seconds.
+TAPS = {3: (-12, -6, 0, 6, 12), 9: (-20, 0, 20), 30: (0,)}
+BASELINES = (80, 250)
+EDGES = {"opening": 120, "ending": 60, "last act": 300}
+FULL_LENGTH = 3600  # seconds; a shorter video has a shorter opening and ending
+PROFILE_BITS = 14
+PROFILE_POWER = 0.65  # damps the commonest terms
+PROFILE_COPIES = 2  # comments; a rarer term is chance
+
+
+def tap_names(signal: str) -> list[str]:
+    return [f"{signal} {width} {offset}" for width, offsets in TAPS.items() for offset in offsets]
+
+
+NAMES = (
+    *tap_names("rate"),
+    *(f"rate {width} 0" for width in BASELINES),
+    *(name for signal in SIGNALS for name in tap_names(signal)),
+    *tap_names("outburst"),
+    *(f"position {edge}" for edge in (*EDGES, "progress")),
+    "bias",
+)
+
+
+class Features:
+    def __init__(self, video: Video, kind: str) -> None:
+        self.video, self.kind = video, kind
+        self.steps = -(-video.seconds // STEP)
+        self.comment_steps = video.audience.times.astype(np.intp) // STEP
+        self._weights = sender_weights(video)
+        self._counts = np.bincount(self.comment_steps, self._weights, self.steps)
+        self._rates = {width: smoothed(self._counts, width / STEP) for width in (*TAPS, *BASELINES)}
+        terms, rows = term_uses(video)
+        copies = np.bincount(terms & ((1 << PROFILE_BITS) - 1), minlength=1 << PROFILE_BITS)
+        profile = (copies * (copies >= PROFILE_COPIES)) ** PROFILE_POWER
+        self.profile = (profile / (np.linalg.norm(profile) or 1)).astype(np.float32)
+        """How often the audience uses each hashed term, as a unit vector."""
+        self._uses = terms, rows
+
+    @cached_property
+    def matrix(self) -> Matrix:
+        """A row for each of NAMES, a column for each step."""
+        matrix = np.empty((len(NAMES), self.steps), np.float32)
+        for row, values in zip(matrix, self._rows(), strict=True):
+            row[:] = values
+        return matrix
+
+    def _rows(self) -> Iterator[NDArray[np.floating] | float]:
+        usual = self._counts.mean()
+        logs = {w: np.log(rate + 0.3 * usual + 0.3 * STEP / w) for w, rate in self._rates.items()}
+        middle, spread = quantile(logs[9]), logs[9].std() + 0.1
+        rates = {width: (log - middle) / spread / 2 for width, log in logs.items()}
+        yield from (tapped := self._tapped(rates))
+        yield from (rates[width] for width in BASELINES)
+        for signal, values in zip(SIGNALS, comment_signals(self.video, *self._uses), strict=True):
+            shares = self.shares(values, least_spread=0.1)
+            yield from shares
+            if signal == "feeling":
+                outburst = shares * np.minimum(np.exp(tapped), 3)
+        yield from outburst
+        second = np.arange(self.steps) * STEP
+        scale = min(self.video.seconds / FULL_LENGTH, 1)
+        for edge, reach in EDGES.items():
+            yield np.exp(-(second if edge == "opening" else second[::-1]) / (reach * scale))
+        yield second / self.video.seconds - 0.5
+        yield 1.0
+
+    def shares(self, each_comment: NDArray[np.generic], least_spread: float) -> Matrix:
+        """At each tap, how far the comments' mean value is from the video's, in deviations.
+
+        Where comments are few, it is shrunk towards none.
+        """
+        values = each_comment.astype(np.float64)
+        values = (values - values.mean()) / (values.std() + least_spread) * self._weights
+        excess = np.bincount(self.comment_steps, values, self.steps)
+        shrinkage = 0.7 * self._counts.mean()
+        return self._tapped(
+            {
+                width: smoothed(excess, width / STEP)
+                / (self._rates[width] + (shrinkage + STEP / width))
+                for width in TAPS
+            }
+        )
+
+    def _tapped(self, by_width: dict[int, NDArray[np.float64]]) -> Matrix:
+        taps = [(width, offset) for width, offsets in TAPS.items() for offset in offsets]
+        tapped = np.empty((len(taps), self.steps), np.float32)
+        step = np.arange(self.steps)
+        for row, (width, offset) in zip(tapped, taps, strict=True):
+            row[:] = by_width[width].take(step + (LAGS[self.kind] + offset) // STEP, mode="clip")
+        return tapped

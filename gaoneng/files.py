@@ -1,9 +1,77 @@
-"""Writing a file so that it is either whole or untouched."""
+"""Decoding text as people save it, and writing a file so that it is either whole or untouched."""
 
+import codecs
+import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from io import BufferedReader
 from pathlib import Path
+
+from gaoneng.errors import GaonengError
+
+# Left free to choose, charset-normalizer reads a small GBK file as Korean.
+LEGACY_ENCODINGS = ["gb18030", "cp950", "cp932", "cp1252"]
+
+
+@contextmanager
+def opened(path: Path, wanted: str) -> Iterator[BufferedReader]:
+    """Open a user's file to read. `wanted` says what it should be, as in 'a label file'."""
+    try:
+        if path.is_dir():
+            raise GaonengError(f"{path} is a folder. Give {wanted}.")
+        with path.open("rb") as file:
+            yield file
+    except FileNotFoundError:
+        raise GaonengError(f"{path} does not exist. Check the path.") from None
+    except OSError as error:
+        raise GaonengError(
+            f"{path} cannot be read ({error.strerror}). Check the path and its permissions."
+        ) from None
+
+
+def decode_text(chunks: Iterable[bytes], path: Path, encoding: str | None = None) -> Iterator[str]:
+    """The text of `path`, given as chunks of bytes. Bytes that cannot be read become U+FFFD."""
+    decoder = None
+    for chunk in chunks:
+        if decoder is None and not encoding and chunk.isascii() and b"\0" not in chunk[:4]:
+            yield chunk.decode()  # says nothing yet about the encoding
+            continue
+        try:
+            if decoder is None:
+                name = _encoding_of(chunk, path, encoding)
+                b"a".decode(name, "replace")  # refuses codecs that are not for text, such as zip
+                decoder = codecs.getincrementaldecoder(name)("replace")
+            yield decoder.decode(chunk)
+        except (LookupError, UnicodeError):
+            raise GaonengError(
+                f"{path} cannot be read as {encoding}. Give --encoding a name such as gbk or big5."
+            ) from None
+
+
+def _encoding_of(sample: bytes, path: Path, given: str | None) -> str:
+    if (marked := json.detect_encoding(sample)) != "utf-8":
+        return marked
+    if given:
+        return given
+    # A few bad bytes are damage to a UTF-8 file; any other encoding gives mostly bad ones.
+    text = codecs.getincrementaldecoder("utf-8")("replace").decode(sample)
+    if "\ufffd" not in text:
+        return "utf-8"
+    bad = text.count("\ufffd") - sample.count("\ufffd".encode())
+    if 2 * bad <= len(text) - len(text.encode("ascii", "ignore")):
+        return "utf-8"
+
+    from charset_normalizer import from_bytes
+
+    # The sample may end inside a character, but never just after one of these.
+    end = max(map(sample.rfind, b'\n\r ",')) + 1
+    best = from_bytes(sample[:end] or sample, cp_isolation=LEGACY_ENCODINGS).best()
+    if best is None:
+        raise GaonengError(
+            f"{path} is not text in a known encoding. Save it as UTF-8, or give --encoding."
+        )
+    return best.encoding
 
 
 @contextmanager

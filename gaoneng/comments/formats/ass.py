@@ -1,0 +1,123 @@
+"""Comments drawn as ASS subtitles, by Danmaku2ASS, biliass, DanmakuFactory and their kin."""
+
+import re
+from functools import lru_cache
+from itertools import compress
+
+import numpy as np
+
+from gaoneng.comments.collector import BOTTOM, POSITIONED, REVERSE, TOP, Collector
+from gaoneng.comments.model import SCROLLING, WHITE
+from gaoneng.comments.source import Source
+from gaoneng.comments.wrong_kind import wrong_kind
+
+USUAL_FIELDS = "Layer,Start,End,Style,Name,MarginL,MarginR,MarginV,Effect,Text"
+STYLE_MODES = {
+    "TOP": TOP,
+    "BTM": BOTTOM,
+    "SP": POSITIONED,
+    "MSG": POSITIONED,
+    "message_box": POSITIONED,
+}
+PLACED_SHARE = 0.8
+"""Of the lines of an unknown converter, which must be placed by hand unlike a film's dialogue."""
+
+_CONVERTER = re.compile(r"(?i:danmaku|biliass|danmu)|弹幕|彈幕|Style: *R2L,")
+_PATTERNS = {
+    # Danmaku2ASS and biliass put positioned comments on layer -1.
+    "layer": r"(?P<layer>-?)[^,\n]*+,",
+    "start": r" *+(?P<minutes>-?\d{1,9}:\d\d?):(?P<seconds>\d\d?(?:\.\d++)?) *+,",
+    "style": r"(?P<style>[^,\n]*+),",
+    "text": r"(?P<tags>(?:\{\\[^}\n]*+\})*)(?P<text>.*+)",
+}
+_MOVE = re.compile(r"\\move\( *(-?\d+)[^,]*,[^,]*, *(-?\d+)")
+_COLOUR = re.compile(r"\\1?c&H([0-9A-Fa-f]{1,8})")
+_DRAWING = re.compile(r"\\p[1-9]")
+_MARKUP = re.compile(r"\\[\\{}Nh\u200b]|\{\\[^{}]*+\}|\u2007")
+_MEANINGS = {
+    "\\\\": "\\",
+    "\\\u200b": "\\",
+    "\\{": "{",
+    "\\}": "}",
+    "\\N": "\n",
+    "\\h": " ",
+    "\u2007": " ",
+}
+
+
+def recognises(source: Source) -> bool:
+    return source.head[:13].lower() == "[script info]"
+
+
+def read(source: Source, found: Collector) -> None:
+    if not _is_danmaku(source.head):
+        raise wrong_kind(source, "a subtitle file")
+    pattern = _event_pattern(source)
+    for block in source.blocks("\n"):
+        events = pattern.findall(block)
+        if events:
+            _add(dict(zip(pattern.groupindex, zip(*events, strict=True), strict=True)), found)
+        if broken := block.count("\nDialogue:") - len(events):
+            if block.count("\n") == 1:  # the last line is always a block of its own
+                source.cut_short = True
+            else:
+                found.skip_damaged(broken)
+
+
+def _is_danmaku(head: str) -> bool:
+    header, *events = head.split("\nDialogue:", 200)[:200]
+    # A subtitle's title may mention danmaku, and a file of fixed comments has nothing moving.
+    marked = bool(_CONVERTER.search(header))
+    placed = sum("\\move(" in event or "\\pos(" in event for event in events)
+    if marked:
+        return placed > 0 or not events
+    return placed >= PLACED_SHARE * len(events) and any("\\move(" in event for event in events)
+
+
+def _event_pattern(source: Source) -> re.Pattern[str]:
+    declared = re.search(r"\[Events\]\s+Format:([^\r\n]*)", source.head)
+    fields = (declared[1] if declared else USUAL_FIELDS).lower().replace(" ", "").split(",")
+    if "start" not in fields or fields[-1] != "text" or len(set(fields)) < len(fields):
+        fields = USUAL_FIELDS.lower().split(",")
+    return re.compile(r"\nDialogue: *+" + "".join(_PATTERNS.get(f, r"[^,\n]*+,") for f in fields))
+
+
+def _add(columns: dict[str, tuple[str, ...]], found: Collector) -> None:
+    texts = list(columns["text"])
+    size = len(texts)
+    blank = ("",) * size
+    looks = map(_look, columns["tags"], columns.get("style", blank), columns.get("layer", blank))
+    modes, colours = np.divmod(np.fromiter(looks, np.int64, size), WHITE + 1)
+    times = np.fromiter(map(_seconds_at_minute, columns["minutes"]), np.float64, size)
+    signs = np.copysign(1, times)
+    times += signs * np.fromiter(map(float, columns["seconds"]), np.float64, size)
+    joined = "".join(texts)
+    if "\\" in joined or "\u2007" in joined:
+        for row in compress(range(size), ["\\" in text or "\u2007" in text for text in texts]):
+            texts[row] = _MARKUP.sub(lambda markup: _MEANINGS.get(markup[0], ""), texts[row])
+    found.add_columns(times.round(3), texts, modes=modes, colours=colours)
+
+
+@lru_cache(maxsize=1 << 13)
+def _seconds_at_minute(clock: str) -> float:
+    hours, minutes = clock.split(":")
+    seconds = abs(float(hours)) * 3600 + int(minutes) * 60
+    return -seconds if hours.startswith("-") else seconds
+
+
+@lru_cache(maxsize=1 << 15)
+def _look(tags: str, style: str, layer: str) -> int:
+    """The mode, above the 24 bits of the colour."""
+    if layer or _DRAWING.search(tags):
+        mode = POSITIONED
+    elif style in STYLE_MODES:
+        mode = STYLE_MODES[style]
+    elif move := _MOVE.search(tags):
+        mode = REVERSE if float(move[1]) < float(move[2]) else SCROLLING
+    else:
+        mode = BOTTOM if "\\an2" in tags else TOP if "\\pos" in tags else SCROLLING
+    colour = WHITE
+    if written := _COLOUR.search(tags):
+        blue_first = int(written[1], 16) & WHITE
+        colour = int.from_bytes(blue_first.to_bytes(3), "little")
+    return mode << 24 | colour

@@ -1,0 +1,103 @@
+"""bilibili's XML, and the live recorders' that copy it.
+
+<d p="seconds,mode,size,colour,sent,pool,sender,id[,weight]">text</d>
+"""
+
+import re
+from contextlib import suppress
+from datetime import datetime
+
+from gaoneng.comments.collector import MALFORMED, Collector, Row, whole_number
+from gaoneng.comments.model import WHITE
+from gaoneng.comments.source import Source
+from gaoneng.comments.xml_scan import Element, attributes, elements, root_name, unescape
+
+CAPPED = (1.0, 1.25)
+"""The server stops at 1.2 times `maxlimit`, and once stopped at it. Merged files hold more."""
+CLOCK_JITTER = 10
+"""Seconds within which a live recording's video times keep step with its send times."""
+
+_RECORDER = re.compile(r"<BililiveRecorder|<recorder>|<record_start_time>|<chatid>0<")
+_RECORDED_START = re.compile(
+    r'<BililiveRecorderRecordInfo\s[^<]*?\bstart_time="([^"]+)"|<record_start_time>([^<]+)'
+)
+# raw[0][9] is 0 for a typed comment, 1 for a gift storm's and 2 for a lottery entry.
+_SENT_BY_BUTTON = re.compile(r"""\sraw=["']\[\s*\[(?:[^,]*+,){9}\s*[12]\s*,""")
+
+
+def recognises(source: Source) -> bool:
+    root = root_name(source)
+    return root == "i" or bool(root and re.search(r"""<d p=["']-?[\d.]+,\d""", source.head))
+
+
+def read(source: Source, found: Collector) -> None:
+    row = _version_2_row if re.match(r"<\?xml version=.2\.0", source.head) else _row
+    video = re.search(r"<chatid>([1-9]\d*)<", source.head)
+    found.video = video[1] if video else ""
+    found.started = _recorded_start(source.head)
+    for batch in elements(source, found, "d", "p"):
+        if not found.records and found.started is None and not video:
+            found.started = _start_from_send_times(batch)
+        found.add(batch, row)
+    limit = re.search(r"<maxlimit>([1-9]\d{0,8})<", source.head)
+    is_recording = found.started is not None or _RECORDER.search(source.head)
+    if limit and not is_recording and CAPPED[0] <= found.records / int(limit[1]) <= CAPPED[1]:
+        found.note(
+            f"is capped: bilibili's XML holds only {found.records:,} of this video's comments, "
+            "which can move the peaks. For the full set, save the protobuf segments "
+            "(yutto --danmaku-only --danmaku-format protobuf URL) and give them with --join."
+        )
+
+
+def _row(element: Element) -> Row:
+    p, others, text, _ = element
+    fields = (p or attributes(others)["p"]).split(",")
+    if len(fields) < 8:
+        fields += ["1", "", "", "", "", "", ""][len(fields) - 1 :]
+    sender, identity = fields[6], fields[7]
+    automatic = False
+    if sender == "0":  # a recorder that was not logged in sees only masked names
+        sender = attributes(others).get("user", "")
+    if "raw=" in others:
+        automatic = _SENT_BY_BUTTON.search(others) is not None
+    return (
+        float(fields[0]),
+        unescape(text),
+        sender,
+        "" if identity == "0" else identity,
+        int(fields[1]),
+        whole_number(fields[3], WHITE),
+        automatic,
+    )
+
+
+def _version_2_row(element: Element) -> Row:
+    """Two more fields lead, and the time is in milliseconds."""
+    p, others, text, end = element
+    fields = (p or attributes(others)["p"]).split(",", 2)
+    row = _row((fields[2], others, text, end))
+    return row[0] / 1000, *row[1:]
+
+
+def _recorded_start(head: str) -> float | None:
+    if start := _RECORDED_START.search(head):
+        with suppress(*MALFORMED):
+            return datetime.fromisoformat((start[1] or start[2]).strip()).timestamp()
+    return None
+
+
+def _start_from_send_times(batch: list[Element]) -> float | None:
+    """For recorders that write no header, such as biliup."""
+    times, starts = [], []
+    for p, *_ in batch:
+        with suppress(*MALFORMED):
+            fields = p.split(",")
+            seconds, sent = float(fields[0]), int(fields[4])
+            if seconds > 0:
+                starts.append((sent / 1000 if sent > 1e11 else sent) - seconds)
+                times.append(seconds)
+    if not starts or max(times) - min(times) < 3 * CLOCK_JITTER:
+        return None
+    start = sorted(starts)[len(starts) // 2]
+    in_step = sum(abs(each - start) < CLOCK_JITTER for each in starts)
+    return start if in_step > 0.9 * len(starts) else None

@@ -1,0 +1,148 @@
+"""Label files: the highlights that a person typed, a start and an end on each line."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+from pathlib import Path
+from typing import NamedTuple
+
+from gaoneng.comments.clock import HOURS, MINUTES, SECONDS, parse_time
+from gaoneng.comments.limits import MAX_SECONDS
+from gaoneng.errors import GaonengError
+from gaoneng.files import decode_text, opened
+from gaoneng.timeline.spans import Span, clock
+
+__all__ = ["Labels", "format_labels", "parse_time", "read_labels"]
+
+MAX_BYTES = 4 << 20
+MAX_LINE = 2000
+NOTES_SHOWN = 20
+
+# One character for one, so that a match's place also holds in the line as typed.
+_HALF_WIDTH = str.maketrans("０１２３４５６７８９：．，；～－∶", "0123456789:.,;~-:")
+_CLOCK = r"\d+(?::\d+){1,2}(?:\.\d+|,\d+(?![\d:]))?"
+_WITH_UNITS = rf"(?:\d+(?:\.\d+)?(?:{HOURS}|{MINUTES}|{SECONDS})){{1,3}}(?![a-z])"
+_PLAIN = r"\d+(?:\.\d+)?"
+_TIME = rf"(?:{_CLOCK}|{_WITH_UNITS}|{_PLAIN})"
+_BETWEEN = r"(?:[\s\"'\[\]()]|[-‐‑‒–—―−~〜,;、|>→至到]|to)+"
+_ENDED = r"(?![\d]|[:.]\d)"
+_LEAD = r"[\s\"'\[(【,;|]*"
+# Tried in turn. A comma in plain seconds is a decimal point only if another mark parts the times.
+_SPANS = (
+    rf"{_LEAD}(\d+,\d+|\d+(?=\D+\d+,\d))\"?"
+    rf"(?:\t|;| ?[-–~] ?|,\"|(?<=\"),)\"?(\d+(?:,\d+)?){_ENDED}",
+    rf"{_LEAD}(\d+,\d+) +(\d+,\d+){_ENDED}",
+    rf"(?:\d+[.)、]?[\s,;\"]+|[-*•]\s+|[^\d-]*[^\d:.-])?({_CLOCK}){_BETWEEN}({_CLOCK}){_ENDED}",
+    rf"{_LEAD}(?:[-*•] +|\d+[.)] +)?({_TIME}){_BETWEEN}({_TIME}){_ENDED}",
+)
+_START_NAME = r"(?i)\W*(start|begin|from|in\b|开始|開始|起)"
+
+
+class Labels(NamedTuple):
+    spans: list[Span]
+    """In the file's order, and not merged."""
+    notes: tuple[str, ...]
+    titles: list[str]
+    """What was typed after each span."""
+
+
+def read_labels(path: Path, encoding: str | None = None) -> Labels:
+    """The spans of a label file. A line that makes no sense is skipped and named, never guessed."""
+    spans: list[Span] = []
+    titles, faults = [], []
+    leading_cells, has_text = 0, False
+    for number, line in enumerate(_lines(path, encoding), 1):
+        if line.startswith(("#", "//")) or not re.search(r"\w", line):
+            continue
+        has_text = True
+        *before, rest = (
+            re.split(r"[,;\t]", line, maxsplit=leading_cells) if leading_cells else [line]
+        )
+        try:
+            span, title = _parse_line(rest)
+        except ValueError as fault:
+            if not spans and not re.match(r"\W*\d+\b(?![-/年]\d\d?[-/月])|.*\d[:：]\d", line):
+                leading_cells = _cells_before_start(line)  # a header
+            else:
+                faults.append(f"line {number} {fault}")
+            continue
+        spans.append(span)
+        titles.append(title or next((c.strip() for c in before if not c.isdecimal()), ""))
+    if not spans and (faults or has_text):
+        raise GaonengError(
+            f"{path} holds no labels{f' ({faults[0]})' if faults else ''}. "
+            "Write a start and an end on each line, as in 00:05:37 00:06:06."
+        )
+    notes = [f"{path.name} {fault}, so it was skipped." for fault in faults[:NOTES_SHOWN]]
+    if len(faults) > NOTES_SHOWN:
+        notes.append(f"{path.name} has {len(faults) - NOTES_SHOWN} more lines that were skipped.")
+    if not spans:
+        notes.append(f"{path.name} holds no labels.")
+    return Labels(spans, tuple(notes), titles)
+
+
+def format_labels(spans: Iterable[Span], titles: Sequence[str] = ()) -> str:
+    """A label file's text, to the millisecond."""
+    lines = []
+    for span, title in zip_longest(spans, titles, fillvalue=None):
+        if span is not None:
+            words = " ".join((title or "").split())
+            if _title(f" {words}") != words or _second_span(words):
+                words = '"' + words.replace('"', '""') + '"'
+            lines.append(f"{_exact_clock(span.start)} {_exact_clock(span.end)} {words}".rstrip())
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _lines(path: Path, encoding: str | None) -> list[str]:
+    with opened(path, "a label file") as file:
+        data = file.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise GaonengError(
+            f"{path} is over {MAX_BYTES >> 20} MiB, too big for labels. Give a label file."
+        )
+    text = "".join(decode_text([data], path, encoding))
+    text = re.sub("[\ufeff\u200b\u200e\u200f\0]", "", text)
+    return [line[:MAX_LINE].strip(" ") for line in re.split(r"\r\n|[\r\n]", text)]
+
+
+def _parse_line(line: str) -> tuple[Span, str]:
+    plain = line.translate(_HALF_WIDTH)
+    match = next(filter(None, (re.match(span, plain, re.IGNORECASE) for span in _SPANS)), None)
+    if match is None:
+        raise ValueError("has no start and end")
+    try:
+        span = Span(parse_time(match[1]), parse_time(match[2]))
+    except ValueError:
+        raise ValueError(f"has an impossible or unclear time in {match[0].strip()!r}") from None
+    if span.end <= span.start:
+        raise ValueError(f"ends {'before' if span.end < span.start else 'where'} it starts")
+    if span.end > MAX_SECONDS:
+        raise ValueError(f"ends past the limit of {MAX_SECONDS // 3600} hours")
+    if _second_span(plain[match.end() :]):
+        raise ValueError("has more than one span")
+    before = line[: match.start(1)]
+    return span, _title(line[match.end() :]) or (
+        _title(before) if re.search(r"[^\W\d]", before) else ""
+    )
+
+
+def _second_span(rest: str) -> bool:
+    return bool(re.match(rf"[\s,;、]*{_CLOCK}{_BETWEEN}{_CLOCK}", rest.translate(_HALF_WIDTH)))
+
+
+def _title(typed: str) -> str:
+    title = re.sub(r"^[\"'\])】]?[\s,，;；:：|]*(?:[-–—#]\s+)?", "", typed).strip().rstrip(",;|\t ")
+    if len(title) > 1 and title[0] == title[-1] == '"':
+        return title[1:-1].replace('""', '"')
+    return title
+
+
+def _cells_before_start(header: str) -> int:
+    """In a spreadsheet's 'no,start,end', the first number on a line is not a time."""
+    cells = re.split(r"[,;\t]", header)
+    return next((at for at, cell in enumerate(cells) if re.match(_START_NAME, cell)), 0)
+
+
+def _exact_clock(seconds: float) -> str:
+    whole, thousandths = divmod(round(seconds * 1000), 1000)
+    return clock(whole) + f".{thousandths:03}".rstrip("0").rstrip(".")

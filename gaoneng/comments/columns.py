@@ -37,8 +37,7 @@ MODE_NAMES = (r"(dm|danmu|danmaku)?mode|(弹幕|彈幕)?模式|(弹幕|彈幕)(�
 _GROUPED = r"\d{1,3}(,\d{3})+"
 TITLE_ROWS = 20
 UNIX_TIMES = 1e9
-MOST = 0.8
-"""The share of a column's cells that tells what it holds."""
+MAX_COLUMNS = 1000
 
 
 class Layout(NamedTuple):
@@ -60,10 +59,13 @@ class _Column(NamedTuple):
     """The sampled cells that are not blank."""
 
     def mostly(self, test: Callable[[str], object]) -> bool:
-        return sum(map(bool, map(test, self.cells))) >= MOST * len(self.cells)
+        return not self.cells or 2 * sum(map(bool, map(test, self.cells))) > len(self.cells)
 
 
 def lay_out(rows: list[list[str]], source: Source) -> Layout:
+    if rows and min(map(len, rows[:TITLE_ROWS])) > MAX_COLUMNS:
+        raise source.error(f"has over {MAX_COLUMNS:,} columns. Give a table with a comment a row.")
+    rows = [cells[:MAX_COLUMNS] for cells in rows]
     reading = source.reading
     header_row = _header_row(rows, source)
     header = None if header_row is None else rows[header_row]
@@ -200,7 +202,7 @@ def _time_reader(column: _Column, source: Source) -> tuple[Callable[[str], float
         per_second = 1000
     # '1,234' is plain enough where other cells show the comma to be a decimal point.
     if any(re.fullmatch(r"-?(\d+,(\d{1,2}|\d{4,})|(0|\d{4,}),\d+)", cell) for cell in column.cells):
-        return lambda cell: _seconds(cell.replace(",", ".")) / per_second, False
+        return lambda cell: _seconds(re.sub(r"\.(?=\d{3}\b)", "", cell)) / per_second, False
     if grouped := next((c for c in column.cells if re.fullmatch(_GROUPED, c)), None):
         if any("." in cell for cell in column.cells) or per_second > 1:
             return lambda cell: _seconds(cell.replace(",", "")) / per_second, False
@@ -218,8 +220,10 @@ def _seconds(cell: str) -> float:
         typed = cell.strip().lstrip("'")
         if re.fullmatch(rf"{_GROUPED}\.\d+", typed):
             return float(typed.replace(",", ""))
-        if re.fullmatch(r"\d+,\d+", typed):
-            return float(typed.replace(",", "."))
+        if re.fullmatch(r"\d+,\d+|\d{1,3}(\.\d{3})+,\d+", typed):
+            return float(typed.replace(".", "").replace(",", "."))
+        if re.fullmatch(r"\d{1,3}([\s']\d{3})+([.,]\d+)?", typed):
+            return _seconds(re.sub(r"[\s']", "", typed))
         return -parse_time(typed[1:]) if typed.startswith(("-", "−")) else parse_time(typed)
 
 

@@ -28,9 +28,11 @@ _PATTERNS = {
     "layer": r"(?P<layer>-?)[^,\n]*+,",
     "start": r" *+(?P<minutes>-?\d{1,9}:\d\d?):(?P<seconds>\d\d?(?:\.\d++)?) *+,",
     "style": r"(?P<style>[^,\n]*+),",
-    "text": r"(?P<tags>(?:\{\\[^}\n]*+\})*)(?P<text>.*+)",
+    # A move off the left edge is the default, and passing over it leaves few distinct tags.
+    "text": r"(?:\{\\move\(\d++,[ \d]++, ?-[ \d,]++\)(?=[^}\n]*+\}))?"
+    r"(?P<tags>(?:(?<=\))[^}\n]*+\})?(?:\{\\[^}\n]*+\})*)(?P<text>.*+)",
 }
-_MOVE = re.compile(r"\\move\( *(-?\d+)[^,]*,[^,]*, *(-?\d+)")
+_MOVE = re.compile(r"\\move\( *(-?\d++)[^,(]*+,[^,(]*+, *(-?\d+)")
 _COLOUR = re.compile(r"\\1?c&H([0-9A-Fa-f]{1,8})")
 _DRAWING = re.compile(r"\\p[1-9]")
 _MARKUP = re.compile(r"\\[\\{}Nh\u200b]|\{\\[^{}]*+\}|\u2007")
@@ -83,7 +85,8 @@ def _event_pattern(source: Source) -> re.Pattern[str]:
 
 
 def _add(columns: dict[str, tuple[str, ...]], found: Collector) -> None:
-    texts = list(columns["text"])
+    # Converters write a space that matters as U+2007.
+    texts = [text.strip(" ") for text in columns["text"]]
     size = len(texts)
     blank = ("",) * size
     looks = map(_look, columns["tags"], columns.get("style", blank), columns.get("layer", blank))

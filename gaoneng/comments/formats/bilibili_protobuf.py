@@ -17,6 +17,10 @@ FIELDS = {
     "text": (7, "STRING"),
     "video": (26, "INT64"),
 }
+TAIL = 1024
+"""Bytes at a chunk's end in which some comment is likely to start."""
+FIELDS_AT_ONCE = 256
+"""Bounds the work that each damaged comment makes the reader do again."""
 COMMENT_TAG = 0x0A
 STATE_TAG = 0x10
 OTHER_TAGS = b"\x1a\x22\x2a\x32\x3a"
@@ -42,8 +46,17 @@ def read(source: Source, found: Collector) -> None:
     found.is_segment = True
     rest = b""
     for chunk in source.chunks():
-        rest = _read_fields(rest + chunk, found, final=False)
+        rest = _read_fields(_read_run(rest + chunk, found), found, final=False)
     _read_fields(rest, found, final=True)
+
+
+def _read_run(data: bytes, found: Collector) -> bytes:
+    """Add most of `data` without walking it, if that is only comments. A wrong cut never parses."""
+    cut = re.compile(_COMMENT).search(data, max(len(data) - TAIL, 0))
+    if cut and (comments := _parse(data[: cut.start()], only_comments=True)):
+        _add(comments, found)
+        return data[cut.start() :]
+    return data
 
 
 def _read_fields(data: bytes, found: Collector, final: bool) -> bytes:
@@ -53,8 +66,13 @@ def _read_fields(data: bytes, found: Collector, final: bool) -> bytes:
         at, ends = start, []
         while (end := _field_end(data, at)) is not None and end <= size:
             ends.append(at := end)
+            if len(ends) == FIELDS_AT_ONCE:
+                break
         if (comments := _parse(data[start:at])) is not None:
             _add(comments, found)
+            if len(ends) == FIELDS_AT_ONCE:
+                start = at
+                continue
             if at == size or (end is not None and not final):
                 return data[at:]
         else:
@@ -92,13 +110,15 @@ def _field_end(data: bytes, at: int) -> int | None:
     return at + 4 + length if length <= MAX_RECORD else None
 
 
-def _parse(data: bytes) -> Any:
+def _parse(data: bytes, only_comments: bool = False) -> Any:
     from google.protobuf.message import DecodeError
+    from google.protobuf.unknown_fields import UnknownFieldSet
 
     try:
-        return _segment_class().FromString(data).comments
+        segment = _segment_class().FromString(data)
     except (DecodeError, UnicodeDecodeError):
         return None
+    return None if only_comments and len(UnknownFieldSet(segment)) else segment.comments
 
 
 def _add(comments: Any, found: Collector) -> None:

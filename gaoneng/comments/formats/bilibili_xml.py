@@ -38,7 +38,8 @@ def read(source: Source, found: Collector) -> None:
     for batch in elements(source, found, "d", "p"):
         if not found.records and found.started is None and not video:
             found.started = _start_from_send_times(batch)
-        found.add(batch, row)
+        if row is not _row or not _add_regular(batch, found):
+            found.add(batch, row)
     limit = re.search(r"<maxlimit>([1-9]\d{0,8})<", source.head)
     is_recording = found.started is not None or _RECORDER.search(source.head)
     if limit and not is_recording and CAPPED[0] <= found.records / int(limit[1]) <= CAPPED[1]:
@@ -47,6 +48,28 @@ def read(source: Source, found: Collector) -> None:
             "which can move the peaks. For the full set, save the protobuf segments "
             "(yutto --danmaku-only --danmaku-format protobuf URL) and give them with --join."
         )
+
+
+def _add_regular(batch: list[Element], found: Collector) -> bool:
+    """Add a batch by columns, which is faster than `_row`, if nothing in it needs a closer look."""
+    ps = [element[0] for element in batch]
+    commas = {p.count(",") for p in ps}
+    if len(commas) != 1 or (width := commas.pop() + 1) < 8:
+        return False
+    fields = ",".join(ps).split(",")
+    senders, ids = fields[6::width], fields[7::width]
+    if "0" in senders or "raw=" in "".join([element[1] for element in batch]):
+        return False
+    try:
+        times = list(map(float, fields[::width]))
+        modes, colours = list(map(int, fields[1::width])), list(map(int, fields[3::width]))
+    except ValueError:
+        return False
+    texts = [unescape(text) if "&" in text or "<" in text else text for _, _, text, _ in batch]
+    if "0" in ids:
+        ids = ["" if each == "0" else each for each in ids]
+    found.add_columns(times, texts, senders, ids, modes, colours)
+    return True
 
 
 def _row(element: Element) -> Row:

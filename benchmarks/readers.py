@@ -1,0 +1,85 @@
+"""Each reader on a small real file and a large generated one, beside a peer where there is one.
+
+    python -m benchmarks.readers [COMMENTS]
+
+A peer only parses: it makes no columns, sorts nothing and survives no damage.
+"""
+
+import random
+import sys
+import tempfile
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from benchmarks.timing import print_table, time_call, time_command
+from gaoneng.comments import read_comments
+from tests.comments.samples import WRITERS
+from tests.shared import DATA
+
+OURS = "from gaoneng.comments import read_comments; read_comments(path)"
+PEERS = {
+    "lxml": "from lxml import etree; [(e.items(), e.text) for e in etree.parse(path).iter()]",
+    "orjson": "import orjson; orjson.loads(path.read_bytes())",
+    "orjson lines": "import orjson; [orjson.loads(line) for line in path.open('rb')]",
+    "pysubs2": "import pysubs2; pysubs2.load(path)",
+    "csv": "import csv; list(csv.reader(path.open(encoding='utf-8')))",
+}
+CASES = {
+    "bilibili XML": ("formats/recorder-xml/bililiverecorder-5h.xml", "lxml"),
+    "protobuf": ("formats/bilibili-protobuf/745913430-1.pb", None),
+    "ASS": ("formats/ass/danmaku2ass-5h.ass", "pysubs2"),
+    "study JSON": ("sets/chow/data/破壞之王.json", "orjson"),
+    "dandanplay": ("formats/dandanplay-json/commentMock.json", "orjson"),
+    "niconico XML": ("formats/niconico-xml/sm23726371.xml", "lxml"),
+    "niconico legacy": ("formats/niconico-json/legacy-api.json", "orjson"),
+    "niconico v1": ("formats/niconico-json/v1-api.json", "orjson"),
+    "YouTube": ("formats/youtube-live-chat/a.live_chat.json", "orjson lines"),
+    "TwitchDownloader": ("formats/twitchdownloader-json/2669935805.json", "orjson"),
+    "chat-downloader": ("formats/chat-downloader-json/youtube-current.json", "orjson"),
+    "CSV": ("formats/csv/no-header.csv", "csv"),
+}
+
+
+def generate(name: str, path: Path, size: int) -> None:
+    """Unsorted comments whose texts and senders hardly repeat: the worst case for memory."""
+    chance = random.Random(0)
+    rows = (
+        (chance.randrange(3_600_000) / 100, f"前方高能{n}", f"{chance.getrandbits(32):08x}")
+        for n in range(size)
+    )
+    path.write_bytes(WRITERS[name](rows))
+
+
+def process_cost(code: str, path: Path) -> str:
+    program = f"import sys, pathlib; path = pathlib.Path(sys.argv[1]); {code}"
+    cost = time_command([sys.executable, "-c", program, path], runs=1)
+    return f"{cost.seconds:.2f} s, {cost.mebibytes:.0f} MiB"
+
+
+def rows(large: Path, size: int) -> Iterator[list[str]]:
+    for name, (sample, peer) in CASES.items():
+        small = ["", ""]
+        if (real := DATA / sample).exists():
+            seconds = time_call(partial(read_comments, real))
+            small[0] = f"{len(read_comments(real)):,} in {seconds * 1000:.1f} ms"
+            if peer:
+                small[1] = f"{time_call(partial(exec, PEERS[peer], {'path': real})) * 1000:.1f} ms"
+        # Apart, because a child's peak memory starts from its parent's.
+        with ProcessPoolExecutor(1) as writer:
+            writer.submit(generate, name, large, size).result()
+        theirs = process_cost(PEERS[peer], large) if peer else ""
+        yield [name, small[0], process_cost(OURS, large), peer or "", small[1], theirs]
+
+
+def main() -> None:
+    size = int(sys.argv[1]) if len(sys.argv) > 1 else 1_000_000
+    large = f"{size:,} comments, whole process"
+    with tempfile.TemporaryDirectory() as folder:
+        header = ["format", "real file", large, "peer", "peer: real file", "peer: large file"]
+        print_table(header, rows(Path(folder, "large"), size))
+
+
+if __name__ == "__main__":
+    main()

@@ -23,7 +23,7 @@ PEERS = {
     "lxml": "from lxml import etree; [(e.items(), e.text) for e in etree.parse(path).iter()]",
     "orjson": "import orjson; orjson.loads(path.read_bytes())",
     "orjson lines": "import orjson; [orjson.loads(line) for line in path.open('rb')]",
-    "pysubs2": "import pysubs2; pysubs2.load(path)",
+    "pysubs2": "import pysubs2; pysubs2.load(path, format_='ass')",
     "csv": "import csv; list(csv.reader(path.open(encoding='utf-8')))",
 }
 CASES = {
@@ -58,19 +58,24 @@ def process_cost(code: str, path: Path) -> str:
     return f"{cost.seconds:.2f} s, {cost.mebibytes:.0f} MiB"
 
 
+def call_costs(real: Path, peer: str | None) -> tuple[str, str]:
+    if not real.exists():
+        return "", ""
+    ours = f"{len(read_comments(real)):,} in {time_call(partial(read_comments, real)) * 1e3:.1f} ms"
+    if peer is None:
+        return ours, ""
+    code = compile(PEERS[peer], peer, "exec")
+    return ours, f"{time_call(partial(exec, code, {'path': real})) * 1e3:.1f} ms"
+
+
 def rows(large: Path, size: int) -> Iterator[list[str]]:
     for name, (sample, peer) in CASES.items():
-        small = ["", ""]
-        if (real := DATA / sample).exists():
-            seconds = time_call(partial(read_comments, real))
-            small[0] = f"{len(read_comments(real)):,} in {seconds * 1000:.1f} ms"
-            if peer:
-                small[1] = f"{time_call(partial(exec, PEERS[peer], {'path': real})) * 1000:.1f} ms"
         # Apart, because a child's peak memory starts from its parent's.
-        with ProcessPoolExecutor(1) as writer:
-            writer.submit(generate, name, large, size).result()
-        theirs = process_cost(PEERS[peer], large) if peer else ""
-        yield [name, small[0], process_cost(OURS, large), peer or "", small[1], theirs]
+        with ProcessPoolExecutor(1) as worker:
+            ours, theirs = worker.submit(call_costs, DATA / sample, peer).result()
+            worker.submit(generate, name, large, size).result()
+        theirs_large = process_cost(PEERS[peer], large) if peer else ""
+        yield [name, ours, process_cost(OURS, large), peer or "", theirs, theirs_large]
 
 
 def main() -> None:

@@ -70,7 +70,7 @@ class Source:
             rest += text
             if "\r" in rest:
                 # A final CR waits to see whether LF follows.
-                rest = rest.replace("\r\n", "\n")
+                rest = "\n".join(rest.split("\r\n"))  # faster than `replace`
                 rest = rest[:-1].replace("\r", "\n") + rest[-1]
             cut = rest.rfind(boundary)
             if cut <= 0 and len(rest) > MAX_RECORD:

@@ -70,6 +70,15 @@ def test_a_cut_is_said(read, name):
     assert "cut short" in read(WRITERS[name](ROWS)[:-9]).notes[0]
 
 
+def test_protobuf_reads_on_after_a_hole(read):
+    rows = [(n, f"弹幕 {n}", "u") for n in range(9000)]
+    pieces = rows[:100], rows[100:101], rows[101:]
+    before, lost, after = map(WRITERS["protobuf"], pieces)
+    comments = read(before + bytes(len(lost)) + after)
+    assert comments.texts == [row[1] for row in rows if row[0] != 100]
+    assert "1 damaged" in comments.notes[0]
+
+
 def test_bare_markup_and_control_characters(read):
     xml = '<i><d p="1,1">猫&鼠 >_< &amp;</d><d p="2,1">退\b格&#8;</d><d p="3,1"/></i>'
     assert read(xml).texts == ["猫&鼠 >_< &", "退格", ""]

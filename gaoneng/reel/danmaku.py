@@ -13,15 +13,16 @@ from PIL import Image, ImageDraw
 from gaoneng.comments import Comments
 from gaoneng.errors import GaonengError
 from gaoneng.progress import Progress
+from gaoneng.reel.colour import BT709
 from gaoneng.reel.lettering import Lettering
-from gaoneng.reel.picture import BT709, Picture
+from gaoneng.reel.picture import Picture
 from gaoneng.text.fonts import FONT_REMEDY
 from gaoneng.timeline.spans import Span, merge_spans
 
 CROSSING = 8.0  # seconds from a comment's first pixel to its last
 LETTERS_DOWN = 20  # in the picture's shorter side
 LANE_HEIGHT = 1.3  # letters
-COVERED = 0.6  # of the picture, from the top; the rest is left for faces and subtitles
+LANES = 9  # they end clear of a wide picture's subtitles, and above the scene in a vertical one
 LONGEST = 50  # characters
 OPACITY = 0.9
 MOST_UNDRAWN = 0.3  # a larger share of the characters means that the font is for another script
@@ -102,7 +103,7 @@ class Danmaku:
                 if text
             ),
             picture.width,
-            max(1, int(picture.height * COVERED / self._lane_height)),
+            min(LANES, picture.height // self._lane_height),
             gap=size / 2,
         )
 

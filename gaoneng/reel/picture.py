@@ -1,37 +1,20 @@
-"""The size, shape and colour of a video's frames, and making frames of one kind into another."""
+"""The form of a video's frames, and making frames of one kind into another."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import groupby
-from typing import NamedTuple, cast
+from typing import cast
 
 import av
 from av.filter import Graph
 from av.filter.context import FilterContext
-from av.video.reformatter import ColorRange, ColorTrc
+from av.video.reformatter import ColorRange
 
-RGB, BT709, UNSPECIFIED, BT601 = 0, 1, 2, 6
-HDR_TRANSFERS = (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67)
+from gaoneng.reel.colour import BT601, BT709, HDR, RGB, UNSPECIFIED, Colour, relighting
+
 QUARTER_TURNS = {90: ["transpose=cclock"], 180: ["hflip", "vflip"], 270: ["transpose=clock"]}
 BACKDROP_SHRINK = 12  # blurring a small copy looks the same, and costs next to nothing
-
-
-class Colour(NamedTuple):
-    """Tags as ITU-T H.273 numbers them, under the names that frames and codecs use."""
-
-    colorspace: int = BT709
-    color_primaries: int = BT709
-    color_trc: int = BT709
-    color_range: int = ColorRange.MPEG
-
-    @classmethod
-    def of(cls, tagged: av.VideoFrame | av.VideoCodecContext) -> "Colour":
-        return cls(*(getattr(tagged, name) for name in cls._fields))
-
-    def tag(self, target: av.VideoFrame | av.VideoCodecContext) -> None:
-        for name, value in self._asdict().items():
-            setattr(target, name, value)
 
 
 @dataclass(frozen=True)
@@ -74,7 +57,7 @@ class Picture:
         if vertical:
             unit = max(1, round(min(width, height) / 18))
             width, height = 18 * unit, 32 * unit
-        colour = Colour() if self.colour.color_trc in HDR_TRANSFERS else self.colour
+        colour = Colour() if self.colour.color_trc in HDR else self.colour
         if colour.color_range == ColorRange.JPEG:
             colour = colour._replace(color_range=ColorRange.MPEG)
         plain = Picture(_even(width), _even(height), "yuv420p", colour)
@@ -126,7 +109,7 @@ def _graph(source: Picture, target: Picture, backdrop: bool) -> Graph:
         [
             *(["bwdif=mode=send_frame"] if source.interlaced else []),
             *QUARTER_TURNS.get(turn, []),
-            f"scale={width}:{height}:{_colour_change(source, target)}",
+            *_scaling(source, target, f"{width}:{height}"),
             f"format={target.pixel_format}",
         ],
     )
@@ -148,17 +131,12 @@ def _graph(source: Picture, target: Picture, backdrop: bool) -> Graph:
     return graph
 
 
-def _colour_change(source: Picture, target: Picture) -> str:
-    """Options of the `scale` filter."""
-    change = f"in_color_matrix={source.matrix}:out_color_matrix={target.matrix}"
-    change += f":out_range={'pc' if target.colour.color_range == ColorRange.JPEG else 'tv'}"
-    old, new = source.colour, target.colour
-    if old.color_trc != new.color_trc and {old.color_trc, new.color_trc} & set(HDR_TRANSFERS):
-        for side, colour in (("in", old), ("out", new)):
-            primaries, transfer = (BT709 if tag == UNSPECIFIED else tag for tag in colour[1:3])
-            change += f":{side}_primaries={primaries}:{side}_transfer={transfer}"
-        change += ":intent=perceptual"
-    return change
+def _scaling(source: Picture, target: Picture, size: str) -> list[str]:
+    levels = "pc" if target.colour.color_range == ColorRange.JPEG else "tv"
+    old = f"scale={size}:in_color_matrix={source.matrix}"
+    new = f"out_color_matrix={target.matrix}:out_range={levels}"
+    between = relighting(source.colour, target.colour)
+    return [old, *between, f"scale={new}"] if between else [f"{old}:{new}"]
 
 
 def _pull(graph: Graph) -> Iterator[av.VideoFrame]:

@@ -43,7 +43,8 @@ class Renderer:
         self._edit, self._effects, self._report = edit, effects, report
         self._encodes = deque(shot for shot in edit.shots if not shot.piece.copied)
         self._at_once = max(1, min(len(self._encodes), MOST_PIECES_AT_ONCE, _cores()))
-        self._threads = -(-_cores() // self._at_once)
+        # Spare threads keep the cores busy when one piece outlasts the rest.
+        self._threads = min(_cores(), 2 * _cores() // self._at_once)
         self._pool = ThreadPoolExecutor(self._at_once)
         self._background = ThreadPoolExecutor(1)
         self._stop = Event()

@@ -7,17 +7,23 @@ from av.video.reformatter import ColorRange
 from PIL import ImageDraw, ImageFilter, ImageFont
 
 from gaoneng.errors import GaonengError
+from gaoneng.reel.colour import RGB, Colour
 from gaoneng.reel.lettering import Lettering
 from gaoneng.reel.names import one_line
-from gaoneng.reel.picture import RGB, Colour, Picture, conform
+from gaoneng.reel.picture import Picture, conform
 from gaoneng.text.fonts import FONT_REMEDY
 
 LONGEST = 200  # characters
 BRIGHTNESS = 0.4
 MARGIN = 0.08  # of the picture, on each side
 LEADING = 0.3  # of the letters' size
-# A line may break between words or between Chinese characters, but not before closing marks.
-WORD = re.compile(r"[「『（《“]*(?:[^\s\u2e80-\uffff]+|\S)[，。、！？；：」』）》”]*\s*")
+_OPENING, _CLOSING = "「『（《【“", "，。、！？；：」』）》】”"
+# Lines break between phrases if the letters can stay large, and else between words or characters.
+PHRASE = re.compile(rf"[{_OPENING}]*[^\s{_OPENING}{_CLOSING}]*[{_CLOSING}]*\s*")
+WORD = re.compile(rf"[{_OPENING}]*(?:[^\s\u2e80-\uffff]{{1,30}}|\S)[{_CLOSING}]*\s*")
+# Each way of breaking, and the most letters that it may put in the picture's shorter side.
+BREAKS = ((PHRASE, 16), (WORD, 100))
+LARGEST = 9  # letters in the shorter side
 
 
 class Title:
@@ -58,30 +64,30 @@ class Title:
 
     def _fitted(self, width: int, height: int) -> tuple[str, ImageFont.FreeTypeFont]:
         """The title in lines, and the largest font in which they fit."""
-        size, room = min(width, height) / 8, 1 - 2 * MARGIN
-        while True:
-            font = self._lettering.at(max(size, 1))
-            lines = [line for text in self._paragraphs for line in _wrap(text, font, width * room)]
-            tall = len(lines) * (sum(font.getmetrics()) + size * LEADING)
-            if size < 4 or (
-                tall <= height * room and max(map(font.getlength, lines)) <= width * room
-            ):
-                return "\n".join(lines), font
-            size *= 0.9
+        across, down = (side * (1 - 2 * MARGIN) for side in (width, height))
+        tries = [(unit, count) for unit, most in BREAKS for count in range(LARGEST, most + 1)]
+        for unit, count in tries:
+            font = self._lettering.at(max(min(width, height) / count, 1))
+            paragraphs = (_wrap(unit.findall(text), font, across) for text in self._paragraphs)
+            lines = [line for paragraph in paragraphs for line in paragraph]
+            tall = len(lines) * (sum(font.getmetrics()) + font.size * LEADING)
+            if tall <= down and max(map(font.getlength, lines)) <= across:
+                break
+        return "\n".join(lines), font
 
 
-def _wrap(text: str, font: ImageFont.FreeTypeFont, width: float) -> list[str]:
+def _wrap(units: list[str], font: ImageFont.FreeTypeFont, width: float) -> list[str]:
     """The fewest lines within `width`, made about equally long."""
-    lines = _fill(text, font, width)
-    while width > font.size and len(narrower := _fill(text, font, width * 0.95)) == len(lines) > 1:
+    lines = _fill(units, font, width)
+    while width > font.size and len(narrower := _fill(units, font, width * 0.95)) == len(lines) > 1:
         lines, width = narrower, width * 0.95
     return lines
 
 
-def _fill(text: str, font: ImageFont.FreeTypeFont, width: float) -> list[str]:
+def _fill(units: list[str], font: ImageFont.FreeTypeFont, width: float) -> list[str]:
     lines = [""]
-    for word in WORD.findall(text):
-        if lines[-1] and font.getlength(lines[-1] + word.rstrip()) > width:
+    for unit in filter(None, units):
+        if lines[-1] and font.getlength(lines[-1] + unit.rstrip()) > width:
             lines.append("")
-        lines[-1] += word
+        lines[-1] += unit
     return [line.rstrip() for line in lines]

@@ -12,8 +12,9 @@ from itertools import dropwhile
 import av
 
 from gaoneng.reel.bitstream import Av1, Bitstream, Keyframe, Vp9
+from gaoneng.reel.colour import Colour
 from gaoneng.reel.nal import H264, Hevc
-from gaoneng.reel.picture import Colour, Picture
+from gaoneng.reel.picture import Picture
 from gaoneng.reel.source import Packet, Source, earlier_and_earlier
 
 BITSTREAMS: dict[str, type[Bitstream]] = {"h264": H264, "hevc": Hevc, "vp9": Vp9, "av1": Av1}

@@ -42,6 +42,8 @@ def cut(
     for each part; by default they are looked for beside the video. `clips`, a label file or
     clips best first, are cut exactly; without them, `finding` holds the keywords of `find`.
     """
+    if clips is not None and finding:
+        raise GaonengError("--clips names the clips; leave out the options that find them")
     comment_files = as_paths(comments)
     inputs = list(comment_files)
     if isinstance(clips, str | os.PathLike):
@@ -125,7 +127,7 @@ def _comments_beside(video: Path) -> Path:
     if not found:
         raise GaonengError(
             f"{video}: no comments file such as {video.stem}.xml lies beside it; "
-            "name one after the video, or give --clips"
+            "give its path after the video's"
         )
     # Of x.json and x.live_chat.json, the longer name is sure to be comments.
     return min(found, key=lambda p: (COMMENT_SUFFIXES.index(p.suffix.lower()), -len(p.name)))

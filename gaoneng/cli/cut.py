@@ -57,15 +57,14 @@ def cut(
     read: ReadOptions,
 ) -> None:
     """Cut the highlights into a reel."""
-    if cutting.clips and options != FindOptions():
-        raise BadParameter("--clips names the clips; leave out the options that find them")
+    finding = dict(asdict(options).items() - asdict(FindOptions()).items())
     videos, comments = _sorted_out(files, join)
     with Terminal() as terminal:
         reels = api.cut(
             videos if videos[1:] else videos[0],
             comments,
             **asdict(cutting),
-            **asdict(options),
+            **finding,
             reading=read.reading(),
             progress=terminal,
         )

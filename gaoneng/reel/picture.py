@@ -26,6 +26,8 @@ class Picture:
     pixel_aspect: Fraction = Fraction(1)
     rotation: int = 0
     """Degrees anticlockwise by which a player turns it."""
+    flipped: bool = False
+    """Whether a player first mirrors it top to bottom."""
     interlaced: bool = False
 
     def with_frame(self, frame: av.VideoFrame) -> "Picture":
@@ -108,7 +110,9 @@ def _graph(source: Picture, target: Picture, backdrop: bool) -> Graph:
         ),
         [
             *(["bwdif=mode=send_frame"] if source.interlaced else []),
+            *(["vflip"] if source.flipped else []),
             *QUARTER_TURNS.get(turn, []),
+            *(["vflip"] if target.flipped else []),
             *_scaling(source, target, f"{width}:{height}"),
             f"format={target.pixel_format}",
         ],

@@ -45,7 +45,7 @@ class Frames:
         for rank, index in enumerate(self.indexes):
             self.ranks[index] = rank
         self.times = [samples[index].time for index in self.indexes]
-        self._keys = [index for index, sample in enumerate(samples) if sample.key]
+        self._keys = [index for index in self.indexes if samples[index].key]
 
     def on_frames(self, span: Span) -> Span:
         """`span` with its ends at the nearest changes of frame, and at least a frame long."""

@@ -23,6 +23,7 @@ Item = TypeVar("Item")
 
 # Decoding one piece keeps only so many cores busy, and each encoder holds frames in memory.
 MOST_PIECES_AT_ONCE = 4
+MOST_THREADS = 16  # for one codec; x265 refuses more
 POLL = 0.1  # seconds between reports while waiting
 ENCODING_COST = 30  # of a frame, against one that is copied
 
@@ -44,7 +45,7 @@ class Renderer:
         self._encodes = deque(shot for shot in edit.shots if not shot.piece.copied)
         self._at_once = max(1, min(len(self._encodes), MOST_PIECES_AT_ONCE, _cores()))
         # Spare threads keep the cores busy when one piece outlasts the rest.
-        self._threads = min(_cores(), 2 * _cores() // self._at_once)
+        self._threads = min(_cores(), 2 * _cores() // self._at_once, MOST_THREADS)
         self._pool = ThreadPoolExecutor(self._at_once)
         self._background = ThreadPoolExecutor(1)
         self._stop = Event()

@@ -1,13 +1,14 @@
 """A video's coded frames: listing those around a span, reading them, and decoding them."""
 
 import math
+import struct
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import dropwhile
+from itertools import chain, dropwhile
 
 import av
 
@@ -16,11 +17,12 @@ from gaoneng.reel.colour import Colour
 from gaoneng.reel.nal import H264, Hevc
 from gaoneng.reel.picture import Picture
 from gaoneng.reel.source import Packet, Source, earlier_and_earlier
+from gaoneng.timeline.spans import clock
 
 BITSTREAMS: dict[str, type[Bitstream]] = {"h264": H264, "hevc": Hevc, "vp9": Vp9, "av1": Av1}
 # No frame is stored more than 16 places from where it is shown.
 LOOK_AHEAD = 20
-CLOCK_JUMP = 10.0  # seconds
+CLOCK_JITTER = 0.5  # seconds by which a recorder's timestamps may step back and do no harm
 
 
 @dataclass(slots=True)
@@ -88,7 +90,7 @@ class Track:
         samples: list[Sample] = []
         pictures: dict[bytes, Picture | None] = {}
         bitstream, past_end, warned = self._syntax(b""), 0, False
-        for packet in self._from_keyframe(start):
+        for packet in self._in_order(self._from_keyframe(start)):
             sample = Sample(self.source.seconds(packet), packet.size, damaged=packet.is_corrupt)
             # In TS, FFmpeg may put the mark on the frame before the one that lost data.
             sample.damaged, warned = sample.damaged or warned, sample.damaged
@@ -100,8 +102,6 @@ class Track:
                 if key:
                     sample.picture = pictures.get(key.setup) or self._picture_of(key, packet)
                     pictures[key.setup] = sample.picture
-                    if samples and sample.time < samples[-1].time - CLOCK_JUMP:
-                        raise self.source.fault("its timestamps jump back")
             if samples or sample.key:
                 samples.append(sample)
                 past_end = past_end + 1 if sample.time >= end else 0
@@ -112,6 +112,17 @@ class Track:
         # TS gives no sizes, so nothing tells a last frame that is whole from one cut short.
         samples[-1].damaged |= self.source.format == "mpegts"
         return samples
+
+    def _in_order(self, packets: Iterable[Packet]) -> Iterator[Packet]:
+        """Refuse footage in which one time names two frames."""
+        latest, jitter = -math.inf, CLOCK_JITTER / (self.source.video.time_base or 1)
+        for packet in packets:
+            if packet.dts is not None:
+                if packet.dts < latest - jitter:
+                    time = clock(max(self.source.seconds(packet), 0))
+                    raise self.source.fault(f"its timestamps jump back to {time}")
+                latest = max(latest, packet.dts)
+            yield packet
 
     def _picture_of(self, key: Keyframe, packet: Packet) -> Picture | None:
         for frame in self.decode(key, [(0, self.bitstream.standalone(bytes(packet), key))]):
@@ -133,18 +144,20 @@ class Track:
                     return
 
     def _stated_picture(self) -> Picture:
-        """What the container says, which tells rotation only through a decoded frame."""
-        rotation = 0
+        """What the container says, which tells orientation only through a decoded frame."""
+        frame = None
         with suppress(av.InvalidDataError):
-            frames = (frame for packet in self._from_keyframe(0) for frame in packet.decode())
-            rotation = next((frame.rotation for frame in frames), 0)
-        stream = self.source.video
-        context = stream.codec_context
-        aspect = stream.sample_aspect_ratio or Fraction(1)
-        colour = Colour.of(context)
-        return Picture(
-            context.width, context.height, context.pix_fmt or "", colour, aspect, rotation % 360
+            packets = chain(self._from_keyframe(0), [None])
+            frame = next((f for p in packets for f in self.source.video.decode(p)), None)
+        context = self.source.video.codec_context
+        aspect = self.source.video.sample_aspect_ratio or Fraction(1)
+        picture = Picture(
+            context.width, context.height, context.pix_fmt or "", Colour.of(context), aspect
         )
+        if frame and (matrix := frame.side_data.get("DISPLAYMATRIX")):
+            a, b, _, c, d = struct.unpack_from("5i", bytes(matrix))
+            return replace(picture, rotation=frame.rotation % 360, flipped=a * d < b * c)
+        return picture
 
     def _extradata_at(self, time: float) -> bytes:
         changes = self._extradata_changes

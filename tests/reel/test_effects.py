@@ -113,11 +113,11 @@ def test_vertical_keeps_the_whole_picture(video, cut):
 
 
 @pytest.mark.parametrize("options", [{}, {"reencode": True}, {"title": "-"}], ids=str)
-@pytest.mark.parametrize("degrees", [90, 180, 270])
-def test_rotation_survives(tmp_path, cut, degrees, options):
+@pytest.mark.parametrize("turn", ["90", "180", "270", "0 -display_hflip", "90 -display_hflip"])
+def test_rotation_survives(tmp_path, cut, turn, options):
     upright = make_video(tmp_path / "upright.mp4", 3)
-    ffmpeg(f"-display_rotation {degrees} -i", upright, "-c copy", source := tmp_path / "a.mp4")
-    size = (192, 108) if degrees == 180 else (108, 192)
+    ffmpeg(f"-display_rotation {turn} -i", upright, "-c copy", source := tmp_path / "a.mp4")
+    size = (192, 108) if int(turn.split()[0]) % 180 == 0 else (108, 192)
     reel = cut(source, [(0.8, 2.8)], **options)
     shown = as_shown(reel.path, size)
     assert np.abs(shown[-50:] - as_shown(source, size)[20:70]).mean() < 3

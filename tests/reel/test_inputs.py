@@ -12,6 +12,7 @@ from tests.reel.videos import (
     X264,
     assert_decodes,
     beeps_in,
+    chapters_of,
     expected_numbers,
     ffmpeg,
     frames_of,
@@ -88,6 +89,7 @@ def test_every_kind_of_reel(tmp_path, cut, picture, name):
     reel = cut(make_video(tmp_path / "a.mp4", 5, picture), spans, name)
     assert_decodes(reel.path)
     assert numbers_of(reel.path) == expected_numbers(spans)
+    assert frames_of(reel.path)[48][0] == chapters_of(reel.path)[1][0] == 1.92
     assert worst_lag(reel.path) < 0.04
 
 
@@ -263,6 +265,29 @@ def test_timestamps_that_restart_are_refused(tmp_path):
     source.write_bytes(source.read_bytes() * 2)
     with pytest.raises(GaonengError, match=r"a\.ts: its timestamps jump back"):
         probe(source)
+
+
+def test_a_small_jump_back_is_refused_only_inside_a_clip(tmp_path, cut):
+    first = make_video(tmp_path / "1.flv", 40, sound=None)
+    second = make_video(tmp_path / "2.flv", 40, f"{X264} -output_ts_offset 38", sound=None)
+    _joined_flv(first, second, source := tmp_path / "a.flv")
+    assert numbers_of(cut(source, [(3, 4)]).path) == expected_numbers([(3, 4)])
+    with pytest.raises(GaonengError, match="jump back to 00:00:3"):
+        cut(source, [(35, 45)], "other.mp4")
+
+
+def test_video_that_starts_between_keyframes(tmp_path, cut):
+    whole = make_video(tmp_path / "whole.mp4")
+    # The frames before the cut stay in the file, hidden by an edit list.
+    ffmpeg("-ss 2 -i", whole, "-c copy", tmp_path / "a.mp4")
+    reel = cut(tmp_path / "a.mp4", [(0, 3)])
+    assert numbers_of(reel.path) == expected_numbers([(2, 5)])
+    assert worst_lag(reel.path) < 0.04
+    # A capture of a broadcast starts anywhere: its first whole picture fills the wait.
+    ffmpeg("-i", whole, "-ss 2 -c copy -copyinkf", tmp_path / "a.ts")
+    reel = cut(tmp_path / "a.ts", [(0, 3)], "other.mp4")
+    assert_decodes(reel.path)
+    assert numbers_of(reel.path)[:50] == expected_numbers([(2.4, 4.4)])
 
 
 def test_a_playlist_posing_as_a_video_is_refused(tmp_path):

@@ -1,0 +1,1 @@
+"""The story in a page, from a screenplay or subtitles."""

@@ -1,0 +1,155 @@
+"""Who is in a story, and how their names are written."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from gaoneng.recap.language import is_unspaced, joined, sentences_of, words_in
+from gaoneng.recap.stopwords import STOP_WORDS
+from gaoneng.recap.story import Line, Story
+from gaoneng.text.folding import fold
+
+MOST_MAIN = 8
+# A main character is at least this prominent, beside the most prominent one.
+LEAST_MAIN_SHARE = 0.12
+MOST_KNOWN = 200
+
+_SHOUTED = re.compile(r"\b(?:Ma?c)?[A-ZÀ-ÖØ-Þ]+\b(?:'[A-Z]+\b)?")
+
+
+@dataclass(frozen=True)
+class Cast:
+    prominence: dict[str, float]
+    """Each character's speeches and mentions, as a share of the lead's; the lead first."""
+    other_names: frozenset[str] = frozenset()
+    """Words written as the rest of a character's name, such as Kowalski in Walt Kowalski."""
+
+    @classmethod
+    def of(cls, story: Story) -> "Cast":
+        """From the speakers, or where they are not named, from the names that people say."""
+        counts = Counter(line.speaker for line in story.lines if line.speaker)
+        if counts.total() < len(story.lines) / 10:
+            counts.update(_spoken_names(story))
+        known = cls(dict(counts.most_common(MOST_KNOWN)))
+        counts = Counter(name for line in story.lines for name in known.present([line]))
+        top = max(counts.values(), default=1)
+        ranked = sorted(counts, key=lambda name: (-counts[name], name))
+        text = "\n".join(line.text for line in story.lines)
+        beside = re.findall(
+            r"(?<=[a-z,] )([A-Z]\w+) (?=([A-Z]\w+))|^([A-Z]\w+) ([A-Z]\w+)", text, re.M
+        )
+        pairs = [{word for word in pair if word} for pair in beside]
+        others = frozenset(
+            word for pair in pairs if pair & set(ranked[:MOST_MAIN]) for word in pair
+        )
+        return cls({name: counts[name] / top for name in ranked}, others)
+
+    @cached_property
+    def main(self) -> list[str]:
+        leading = [name for name, share in self.prominence.items() if share >= LEAST_MAIN_SHARE]
+        return leading[:MOST_MAIN]
+
+    @cached_property
+    def name_words(self) -> frozenset[str]:
+        names = [name.lower() for name in (*self.prominence, *self.other_names)]
+        return frozenset((*names, *(word for name in names for word in words_in(name))))
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        names = sorted(self.prominence, key=len, reverse=True)
+        # Han and kana count as word characters, so \b would never match between them.
+        bounded = (n if is_unspaced(n) else rf"\b{n}(?!\w)" for n in map(re.escape, names))
+        return re.compile("|".join(bounded) or "(?!)")
+
+    def named(self, text: str) -> list[str]:
+        """The characters that a text names, each once, in its order."""
+        return list(dict.fromkeys(self._pattern.findall(text)))
+
+    def present(self, lines: Iterable[Line]) -> set[str]:
+        """Those who speak or act. With no speaker named, also those who are spoken of."""
+        found: set[str] = set()
+        for line in lines:
+            found.update([line.speaker] if line.speaker else self.named(line.text))
+        return found & self.prominence.keys()
+
+
+def _spoken_names(story: Story) -> Counter[str]:
+    texts = [line.text for line in story.lines]
+    if story.language == "Chinese":
+        return _chinese_names(texts)
+    spellings = _spellings(texts)
+    names: Counter[str] = Counter()
+    for word, forms in spellings.items():
+        form, count = forms.most_common(1)[0]
+        if form.istitle() and word not in STOP_WORDS and len(word) > 1:
+            names[form] = count
+    # German gives every noun a capital, and then it marks no name.
+    return names if names.total() < sum(map(Counter.total, spellings.values())) / 8 else Counter()
+
+
+def _chinese_names(texts: list[str]) -> Counter[str]:
+    import rjieba
+
+    names: Counter[str] = Counter()
+    for text, simplified in zip(texts, fold(texts), strict=True):
+        start = 0
+        for word, tag in rjieba.tag(simplified) if len(simplified) == len(text) else ():
+            if tag.startswith("nr") and len(word) > 1 and word not in STOP_WORDS:
+                names[text[start : start + len(word)]] += 1
+            start += len(word)
+        # Familiar names, which the dictionary lacks: 阿明.
+        names.update(re.findall(r"阿\w(?=\W|$)", text))
+    return Counter({name: count for name, count in names.items() if count > 2})
+
+
+def _spellings(texts: Iterable[str]) -> dict[str, Counter[str]]:
+    """How each word is written inside sentences, where a capital means something."""
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    for text in texts:
+        for sentence in () if text.isupper() else sentences_of(text):
+            for word in re.findall(r"(?<=[\w,.] )[^\W\d_]+", sentence):
+                spellings[word.lower()][word] += 1
+    return spellings
+
+
+def in_plain_case(story: Story) -> Story:
+    """Without a screenplay's capitals: 'WALT SLAMS the DOOR' → 'Walt slams the door'."""
+    speakers = {word for line in story.lines for word in words_in((line.speaker or "").lower())}
+    written = _spellings(line.text for line in story.lines)
+    spoken = _spellings(line.text for line in story.lines if line.speaker is not None)
+
+    def spelling(word: str) -> str:
+        key = word.lower()
+        usual = [form for form, _ in written.get(key, Counter()).most_common() if form != word]
+        if key == "i" or (len(key) == 1 and key != "a"):
+            return word
+        if usual:
+            return usual[0]
+        if key in speakers:
+            return word.capitalize()
+        return word if key in spoken or not re.search("[aeiouy]", key) else key
+
+    def respell(found: re.Match[str]) -> str:
+        word, mark, ending = found[0].partition("'")
+        if found.string[found.end() : found.end() + 1] == "." and len(word) == 1:
+            return found[0]
+        return spelling(word) + mark + (ending.lower() if len(ending) < 3 else ending.capitalize())
+
+    def sentence_case(sentence: str) -> str:
+        plain = _SHOUTED.sub(respell, sentence)
+        return sentence[0] + plain[1:]
+
+    def name_case(name: str) -> str:
+        words = _SHOUTED.sub(respell, name).split()
+        return " ".join(word[0].upper() + word[1:] for word in words)
+
+    def plain(line: Line) -> Line:
+        if line.speaker is not None:
+            return line._replace(speaker=name_case(line.speaker))
+        if not _SHOUTED.search(line.text):
+            return line
+        return line._replace(text=joined(map(sentence_case, sentences_of(line.text))))
+
+    return Story(tuple(replace(s, lines=tuple(map(plain, s.lines))) for s in story.scenes))

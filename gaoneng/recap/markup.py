@@ -1,0 +1,73 @@
+"""Clearing a screenplay's text of what is not the story: Fountain's markup and page furniture."""
+
+import html
+import re
+from itertools import pairwise
+from typing import NamedTuple
+
+# Fountain's boneyard and notes. Neither may hold its own opening, which keeps the search linear.
+_HIDDEN = re.compile(r"/\*(?:(?!/\*).)*?\*/|\[\[(?:(?!\[\[|\n\n).)*?\]\]", re.DOTALL)
+_GONE = "\0"
+_TITLE_PAGE = re.compile(r"(?i)\A\s*(?:title|credit|authors?|source|draft date):.*(?:\n.*\S.*)*")
+_TAG = re.compile(r"(?i)</?(?:b|i|u|pre|html|body)>")
+_EMPHASIS = re.compile(r"(?<!\\)\*+|(?<![\\\w])_+|(?<!\\)_+(?!\w)|\\(?=[*_])")
+_NUMBER = r"[A-Z]{0,2}\d{1,4}(?:-?[A-Z]{1,2})?"
+_FURNITURE = re.compile(
+    rf"""(?x)
+      (?:{_NUMBER}\.?\s*)?
+      (?: \(?\s*(?:CONTINUED|CONT'D|OMITTED|OMIT)\b[\s:.)(\d]* | \(MORE\) )?
+      (?:(?<=\s){_NUMBER}\.?)?
+    | [-=_.~\s]+ | (?i:page\ \d+\.?) | (?:\#+|=)\ ?[^\W\d].* | \#+\ .*
+    | (?i:.{{0,50}}\b(?:rev\.?|revised|revisions?|draft)\b.{{0,30}}\d+[/.-]\d+[/.-]\d+.{{0,20}})
+    """
+)
+_TWICE_NUMBERED = re.compile(rf"({_NUMBER})\.?\s*(\D.*?)\s*\1\.?")
+_MARGIN_NUMBER = re.compile(rf"{_NUMBER}\.?\s{{2,}}(?=[A-Z])")
+_LONGEST_FURNITURE = 200
+
+
+class Row(NamedTuple):
+    number: int
+    """In the file, from 0."""
+    indent: int
+    text: str
+    numbered: bool = False
+    """Whether a scene number stood in the margin."""
+
+
+def rows_of(text: str) -> list[Row]:
+    """The file's lines, with blank ones where paragraphs or pages part."""
+    text = html.unescape(_TAG.sub("", text))
+    for hidden in (_TITLE_PAGE, _HIDDEN):
+        text = hidden.sub(lambda found: _GONE + f"\n{_GONE}" * found[0].count("\n"), text)
+    rows = [
+        _row(number, line.replace(_GONE, ""))
+        for number, line in enumerate(text.split("\n"))
+        if _GONE not in line or line.strip(f" {_GONE}")
+    ]
+    return _single_spaced(rows)
+
+
+def _row(number: int, line: str) -> Row:
+    line = line.expandtabs()
+    text = _EMPHASIS.sub("", line).strip()
+    indent = len(line) - len(line.lstrip())
+    if len(text) > _LONGEST_FURNITURE:
+        return Row(number, indent, " ".join(text.split()))
+    spaced_once = " ".join(text.split())
+    if _FURNITURE.fullmatch(spaced_once):
+        return Row(number, indent, "")
+    if (twice := _TWICE_NUMBERED.fullmatch(spaced_once)) and twice[2].isupper():
+        return Row(number, indent, twice[2], numbered=True)
+    if (margin := _MARGIN_NUMBER.match(text)) and text.isupper():
+        return Row(number, indent, " ".join(text[margin.end() :].split()), numbered=True)
+    return Row(number, indent, spaced_once)
+
+
+def _single_spaced(rows: list[Row]) -> list[Row]:
+    """Undo a blank line put after every line, which would part each speaker from the speech."""
+    filled = [at for at, row in enumerate(rows) if row.text]
+    steps = [after - before for before, after in pairwise(filled)]
+    if 1 in steps or steps.count(2) > 0.9 * len(steps):
+        return rows
+    return [row for at, row in enumerate(rows) if row.text or not (at and rows[at - 1].text)]

@@ -1,0 +1,83 @@
+"""Merging neighbouring scenes that share a main character into sequences that a model can read."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from gaoneng.recap.cast import Cast
+from gaoneng.recap.language import content_words, length, sentences_of
+from gaoneng.recap.story import Line, Scene, Story, span_of
+from gaoneng.timeline.spans import Span
+
+# In words. With speakers' names, that is near the 512 tokens on which T5 was trained.
+LONGEST = 330
+# Subtitles seldom say who speaks, so there a short pause is the sign that the same people do.
+SAME_PEOPLE_PAUSE = 15.0
+
+
+@dataclass(frozen=True, eq=False)
+class Sequence:
+    """Scenes `first` to `last`, or a part of one long scene."""
+
+    first: int
+    last: int
+    lines: tuple[Line, ...]
+
+    @cached_property
+    def length(self) -> float:
+        return sum(length(line.text) for line in self.lines)
+
+    @cached_property
+    def words(self) -> list[str]:
+        return [word for line in self.lines for word in content_words(line.text)]
+
+    @cached_property
+    def text(self) -> str:
+        return "\n".join(f"{n.speaker}: {n.text}" if n.speaker else n.text for n in self.lines)
+
+    @property
+    def span(self) -> Span | None:
+        return span_of(self.lines)
+
+
+def sequences_of(story: Story, cast: Cast, merge: bool = True) -> list[Sequence]:
+    sequences: list[Sequence] = []
+    for number, scene in enumerate(story.scenes):
+        for lines in _parts(scene):
+            part = Sequence(number, number, lines)
+            if merge and sequences and _belong_together(sequences[-1], part, cast):
+                before = sequences.pop()
+                part = Sequence(before.first, number, before.lines + lines)
+            sequences.append(part)
+    return sequences
+
+
+def _belong_together(before: Sequence, after: Sequence, cast: Cast) -> bool:
+    if before.length + after.length > LONGEST or before.last == after.first:
+        return False
+    if before.span and after.span and after.span.start - before.span.end < SAME_PEOPLE_PAUSE:
+        return True
+    return bool(cast.present(before.lines) & cast.present(after.lines) & set(cast.main))
+
+
+def _parts(scene: Scene) -> Iterator[tuple[Line, ...]]:
+    """A scene, in even parts if it is too long to be read at once."""
+    lines = [piece for line in scene.lines for piece in _pieces(line)]
+    sizes = [length(line.text) for line in lines]
+    total = sum(sizes)
+    if not total:
+        return
+    share = total / math.ceil(total / LONGEST)
+    parts: dict[int, list[Line]] = {}
+    read = 0.0
+    for line, size in zip(lines, sizes, strict=True):
+        parts.setdefault(int(min(read + size / 2, total - 0.1) // share), []).append(line)
+        read += size
+    yield from map(tuple, parts.values())
+
+
+def _pieces(line: Line) -> list[Line]:
+    if length(line.text) <= LONGEST / 3:
+        return [line]
+    return [line._replace(text=sentence) for sentence in sentences_of(line.text)]

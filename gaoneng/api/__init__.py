@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from gaoneng.api.keeping import reindex as reindex
     from gaoneng.api.keeping import remove as remove
     from gaoneng.api.keeping import videos as videos
+    from gaoneng.api.recapping import recap as recap
     from gaoneng.api.searching import search as search
     from gaoneng.api.training import train as train
 
@@ -26,6 +27,7 @@ _MODULES = {
     "downloading": ("download", "fetch"),
     "finding": ("find",),
     "keeping": ("export_windows", "index", "reindex", "remove", "videos"),
+    "recapping": ("recap",),
     "searching": ("search",),
     "training": ("train",),
 }

@@ -18,6 +18,7 @@ COMMANDS = {
     "find": "find:find",
     "cut": "cut:cut",
     "download": "download:download",
+    "recap": "recap:recap",
     "index": "library:index",
     "search": "search:search",
     "list": "library:list_videos",

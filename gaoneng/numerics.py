@@ -16,7 +16,7 @@ def sigmoid(logits: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(logits / 2)
 
 
-def smoothed(values: Floats, width: float) -> Floats:
+def smoothed(values: NDArray[np.number], width: float) -> Floats:
     """Under a Gaussian `width` items wide, mirrored at the ends."""
     reach = int(3 * width + 0.5)
     kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) / width) ** 2)

@@ -184,7 +184,7 @@ def _videos(
     if data is None or labels is None:
         raise GaonengError("--data and --labels go together; give both folders, or neither")
     label_paths = label_files(Path(labels))
-    files = listed_files([Path(data)], label_paths)
+    files = listed_files([Path(data)], label_paths, progress)
     with (
         TemporaryDirectory(prefix="gaoneng-", ignore_cleanup_errors=True) as folder,
         opened(solr, progress, Path(folder)) as workspace,

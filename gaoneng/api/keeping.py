@@ -36,7 +36,7 @@ def index(
     A bad file does not stop the others: see the result's `failures`.
     """
     label_paths = label_files(Path(labels)) if labels else []
-    files = listed_files(as_paths(paths), label_paths)
+    files = listed_files(as_paths(paths), label_paths, progress)
     with opened(solr, progress) as workspace:
         windowing = workspace.library.windowing.changed(window, step)
         workspace.check_engine()

@@ -115,7 +115,7 @@ def sources_of(
     sources: list[Source] = []
     for text in typed:
         if os.path.isdir(text):  # noqa: PTH112
-            sources += listed_files([Path(text)])
+            sources += listed_files([Path(text)], progress=progress)
         elif is_link(text):
             parts = _fetched(text, cookies, progress)
             sources += (_from_downloads([part], reading) for part in parts)

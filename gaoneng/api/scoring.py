@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from gaoneng.api.loading import Loaded
 from gaoneng.errors import GaonengError
 from gaoneng.methods.base import Method, Setup, Trained
-from gaoneng.methods.models import Model, model_in_use
+from gaoneng.methods.models import Model, model_in_use, not_a_model
 from gaoneng.methods.registry import method_class
 from gaoneng.progress import Progress
 from gaoneng.timeline.example import Example
@@ -97,4 +97,7 @@ def _restored(
             f"{path}: trained on {model.windowing}; leave out --window and --step, "
             "or give them to gaoneng train"
         )
-    return model.restored(chosen, setup)
+    try:
+        return model.restored(chosen, setup)
+    except KeyError:
+        raise not_a_model(path) from None

@@ -18,6 +18,7 @@ COMMANDS = {
     "find": "find:find",
     "cut": "cut:cut",
     "download": "download:download",
+    "serve": "serve:serve",
     "recap": "recap:recap",
     "index": "library:index",
     "search": "search:search",

@@ -57,6 +57,7 @@ def find(
 
     if editor_format and (as_json or curve):
         raise BadParameter("give --format or --json, not both")
+    _check_outputs(editor_format, plot)
     frame_rate, parts = _frame_rate(fps), part_lengths(lengths, join)
     with Terminal() as terminal:
         sources = sources_of(files, join, cookies, read.reading(), terminal)
@@ -89,6 +90,19 @@ def find(
             print_highlights(found)
     if failed:
         raise Exit(1)
+
+
+def _check_outputs(editor_format: str | None, plot: Path | None) -> None:
+    """Before the work, which may be a long download."""
+    if editor_format:
+        from gaoneng.export.editors import FORMATS
+
+        if editor_format not in FORMATS:
+            raise BadParameter(f"--format is one of {', '.join(FORMATS)}")
+    if plot:
+        from gaoneng.export.plots import check_picture_path
+
+        check_picture_path(plot)
 
 
 def _frame_rate(text: str | None) -> "Fraction | None":

@@ -41,3 +41,15 @@ def read_part(path: Path, reading: Reading) -> Part:
     except MemoryError:
         raise GaonengError(f"{path} does not fit in memory. Split it, or free some.") from None
     return Part(path, comments, found.started, found.video, found.is_segment)
+
+
+def is_ass_subtitles(path: Path) -> bool:
+    """Whether the file holds a film's dialogue in ASS, and not danmaku. Only its head is read."""
+    from gaoneng.comments.formats import ass
+
+    try:
+        with opened(path, "a subtitle file") as file:
+            source = Source(path, file, Reading())
+            return ass.recognises(source) and not ass.is_danmaku(source.head)
+    except GaonengError:
+        return False

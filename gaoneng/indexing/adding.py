@@ -10,10 +10,10 @@ from gaoneng.errors import GaonengError
 from gaoneng.indexing.index import Index
 from gaoneng.indexing.sources import (
     MEDIA_SUFFIXES,
-    SUBTITLE_SUFFIXES,
     companion,
     source_of,
     stamp_of,
+    subtitles_beside,
 )
 from gaoneng.library import Entry, Library, Origin
 from gaoneng.progress import Progress
@@ -76,7 +76,7 @@ class Adder:
                 before = before or self._library.copy_of(video)
                 entry = save(self._library, video, origin, self._progress)
             self._library.set_companions(
-                entry, companion(paths[0], MEDIA_SUFFIXES), companion(paths[0], SUBTITLE_SUFFIXES)
+                entry, companion(paths[0], MEDIA_SUFFIXES), subtitles_beside(paths[0])
             )
             self._by_stem[name][entry.id] = entry
             if video is None or (before and before.digest == entry.digest):

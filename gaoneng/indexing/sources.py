@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from gaoneng.comments import COMMENT_SUFFIXES, Reading, video_name
+from gaoneng.comments.read import is_ass_subtitles
 from gaoneng.errors import GaonengError
+from gaoneng.progress import LOGGED, Progress
 
 MEDIA_SUFFIXES = (".mp4", ".mkv", ".flv", ".ts", ".webm", ".mov", ".m4v", ".avi", ".m2ts")
-SUBTITLE_SUFFIXES = (".srt", ".vtt")
 
 
-def _comment_files(paths: Iterable[Path]) -> Iterator[Path]:
+def _comment_files(paths: Iterable[Path], progress: Progress) -> Iterator[Path]:
     """Each file named, and the likely comment files in and below each folder."""
     for path in paths:
         if not path.is_dir():
@@ -19,13 +20,34 @@ def _comment_files(paths: Iterable[Path]) -> Iterator[Path]:
             continue
         for folder, folders, names in os.walk(path):
             folders[:] = sorted(name for name in folders if not name.startswith("."))
-            for name in sorted(names):
-                lower = name.lower()
-                # yt-dlp leaves a video's metadata beside its comments.
-                if lower.endswith(tuple(COMMENT_SUFFIXES)) and not (
-                    name.startswith(".") or lower.endswith(".info.json")
-                ):
-                    yield Path(folder, name)
+            yield from _likely([Path(folder, name) for name in sorted(names)], progress)
+
+
+def _likely(siblings: Sequence[Path], progress: Progress) -> Iterator[Path]:
+    files = [
+        file
+        for file in siblings
+        if file.suffix.lower() in COMMENT_SUFFIXES
+        # yt-dlp leaves a video's metadata beside its comments.
+        and not (file.name.startswith(".") or file.name.endswith(".info.json"))
+    ]
+    originals = {video_name(file): file for file in files if file.suffix.lower() != ".ass"}
+    for file in files:
+        if file.suffix.lower() != ".ass":
+            yield file
+        elif is_ass_subtitles(file):
+            continue
+        elif original := originals.get(video_name(file)):
+            progress.note(f"{file}: taken for a copy of {original.name}; name it to read it too")
+        else:
+            yield file
+
+
+def subtitles_beside(comments: Path) -> Path | None:
+    if plain := companion(comments, (".srt", ".vtt")):
+        return plain
+    styled = companion(comments, (".ass",))
+    return styled if styled and is_ass_subtitles(styled) else None
 
 
 def companion(comments: Path, suffixes: Sequence[str]) -> Path | None:
@@ -53,9 +75,11 @@ def stamp_of(paths: Sequence[Path], reading: Reading, lengths: Sequence[float] |
     return repr((states, reading, lengths))
 
 
-def listed_files(paths: Sequence[Path], labels: Sequence[Path] = ()) -> list[Path]:
+def listed_files(
+    paths: Sequence[Path], labels: Sequence[Path] = (), progress: Progress = LOGGED
+) -> list[Path]:
     """The comment files at `paths`, each once, leaving out the label files."""
-    unique = {file.resolve(): file for file in _comment_files(paths)}
+    unique = {file.resolve(): file for file in _comment_files(paths, progress)}
     for label in labels:
         unique.pop(label.resolve(), None)
     if not unique:

@@ -74,9 +74,13 @@ class Model:
         except FileNotFoundError:
             raise GaonengError(f"{path}: no such model; write one with gaoneng train -o") from None
         except (zipfile.BadZipFile, zlib.error, ValueError, KeyError, TypeError, MemoryError):
-            raise GaonengError(
-                f"{path}: not a whole gaoneng model; make it again with gaoneng train --force"
-            ) from None
+            raise not_a_model(path) from None
+
+
+def not_a_model(path: Path) -> GaonengError:
+    return GaonengError(
+        f"{path}: not a whole gaoneng model; make it again with gaoneng train --force"
+    )
 
 
 def own_model_path(name: str) -> Path:

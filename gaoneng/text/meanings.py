@@ -1,5 +1,6 @@
 """Marking the lexicon's phrases in comments."""
 
+from collections import defaultdict
 from functools import cache
 
 import numpy as np
@@ -23,8 +24,11 @@ def flag_of(*meanings: str) -> int:
 @cache
 def _tables() -> list[tuple[NDArray[np.bool_], Hashes, Flags]]:
     """For each length: which slots begin a phrase, and the whole phrases with their meanings."""
-    flags = np.array([MEANINGS[m] for m, text in PHRASES.items() for _ in text.split()], np.uint16)
-    phrases = " ".join(PHRASES.values()).split()
+    merged: defaultdict[str, int] = defaultdict(int)
+    for meaning, text in PHRASES.items():
+        for phrase in text.split():
+            merged[phrase] |= MEANINGS[meaning]
+    phrases, flags = list(merged), np.array(list(merged.values()), np.uint16)
     ids, _ = locate("\t".join(phrases).translate(_SPELLING) + "\t" * 2)
     ends = np.flatnonzero(ids == ord("\t"))[:-1]
     starts = np.append(0, ends[:-1] + 1)

@@ -24,9 +24,10 @@ Times = NDArray[np.float64]
 FLOOD_COPIES, FLOOD_SECONDS = 12, 30  # more than anyone types in answer to a scene
 RUN_COPIES = 40
 RUN_GAP_SECONDS = 15
-RUN_SHARE = 0.2  # of all comments meanwhile; a thinner run makes no peak
+RUN_SHARE, SMALL_RUN_SHARE = 0.2, 0.4  # of all comments meanwhile; a thinner run makes no peak
 LOTTERY_SECONDS = 45
-LONGER_THAN_A_REACTION = 150  # seconds
+LONGEST_CHEER, LONGEST_CHANT = 150, 240  # seconds
+CROWD = 100  # copies
 SHORTEST_FLOOD_SECONDS = 10
 LISTED_COPIES = 20
 
@@ -47,6 +48,11 @@ _NOTICES = [
         r"\n(?:感谢|谢谢).{1,30}(?:赠送|投喂|送出)的",
     )
 ]
+_EMOTES = re.compile(  # [doge], :wave:, channelHype or an emoji, once or more
+    r"(\[[^]\s]+\]|:[\w-]+:|[a-zA-Z]\w{0,20}[a-z0-9][A-Z]\w{0,20}|[\U0001f300-\U0001faff])"
+    r"(?: ?\1)*",
+    re.ASCII,
+)
 _REACTIONS = flag_of("laughter", "awe", "tears", "shock")
 
 
@@ -167,43 +173,59 @@ def _bursts(copies: Rows, times: Times) -> list[Rows]:
 
 
 def _judge(run: Rows, comments: Comments, folded: Sequence[str]) -> str | None:
-    when = comments.times[run]
+    when, text = comments.times[run], comments.texts[run[0]].strip()
     # Stray copies just before and after must not blunt the edges.
     start, end = quantile(when, 0.02), quantile(when, 0.98)
     seconds = end - start
-    if seconds < SHORTEST_FLOOD_SECONDS or len(run) < RUN_SHARE * (run[-1] - run[0]):
+    least_share = RUN_SHARE if len(run) >= CROWD else SMALL_RUN_SHARE
+    if seconds < SHORTEST_FLOOD_SECONDS or len(run) < least_share * (run[-1] - run[0]):
         return None
-    sixths = np.histogram(when, 6, (start, end))[0]
-    opening, closing = sixths[[0, -1]] / sixths.mean()
-    level = min(opening, closing) > 0.55 and sixths.max() < 1.6 * sixths.mean()
-    if seconds >= LOTTERY_SECONDS:
-        # Many enter a long lottery as it opens, and fewer later.
-        reason, shaped = "lottery", level or (seconds > LONGER_THAN_A_REACTION and opening > 0.55)
+    reason = "flood" if seconds < LOTTERY_SECONDS else "lottery"
+    # With no senders to tell by, a flood shows in its clockwork or in its length.
+    pauses, anonymous = np.diff(when), not comments.senders[run[0]]
+    if anonymous and pauses.std() < 0.5 * pauses.mean():
+        return reason
+    shape = _shape(np.histogram(when, 6, (start, end))[0])
+    if _is_emote(text):
+        suspect = shape == "level" and seconds > LONGEST_CHEER
+    elif reason == "flood":
+        suspect = shape == "level" and anonymous and len(text) > 5
+    elif seconds > LONGEST_CHEER:
+        suspect = bool(shape) or (seconds > LONGEST_CHANT and len(run) >= 2 * CROWD)
     else:
-        # With no senders to tell by, a flood shows in its clockwork or in its length.
-        pauses = np.diff(when)
-        mechanical = pauses.std() < 0.5 * pauses.mean() or len(folded[run[0]]) > 5
-        reason, shaped = "flood", level and mechanical and not comments.senders[run[0]]
-    if not shaped:
+        suspect = shape == "level" or (shape == "cut off" and len(run) >= CROWD)
+    if not suspect:
         return None
+    # A decline is also how a chant ends, so there a few variants are enough.
+    tolerated = 0.05 if shape == "cut off" else 0.15
+    return reason if _variant_share(run, folded) <= tolerated else None
+
+
+def _shape(sixths: Rows) -> str:
+    """'level'; 'cut off' if it opens at its height and is still going when it stops; else ''."""
+    shares, chance = sixths / sixths.mean(), 2 / np.sqrt(sixths.mean())
+    if min(shares[0], shares[-1]) > 0.55 and np.ptp(shares) < 0.4 + 2 * chance:
+        return "level"
+    declines = np.all(shares[1:] < np.minimum.accumulate(shares)[:-1] + 0.15 + chance)
+    return "cut off" if declines and shares[-1] > 0.27 else ""
+
+
+def _is_emote(text: str) -> bool:
+    """Whether a crowd could repeat it for a good while and all type it alike."""
+    tokens = Tokens.of([text.lower()])
+    stock = tokens.lengths[0] == 1 and comment_meanings(tokens)[0] & _REACTIONS
+    return bool(_EMOTES.fullmatch(text) or (stock and not text.isdigit()))
+
+
+def _variant_share(run: Rows, folded: Sequence[str]) -> float:
+    """How many typed much the same in their own way meanwhile, for each exact copy."""
     text = folded[run[0]]
-    tokens = Tokens.of([text])
-    stock = tokens.lengths[0] <= 3 and comment_meanings(tokens)[0] & _REACTIONS
-    # A crowd can keep up one laugh or emote for a good while.
-    if stock and (seconds <= LONGER_THAN_A_REACTION or not level):
-        return None
-    return None if _varies(text, run, folded) else reason
-
-
-def _varies(text: str, run: Rows, folded: Sequence[str]) -> bool:
-    """Whether people also typed the text their own way, more than they do at other times."""
     letters = set(text) - {" "}
-    during = Counter(folded[run[0] : run[-1] + 1])
     variants = [
         copies
-        for other, copies in during.items()
+        for other, copies in Counter(folded[run[0] : run[-1] + 1]).items()
         if other != text
         and len(letters & set(other)) >= 0.6 * max(len(letters), len(set(other)) / 2)
     ]
     # Two lotteries with alike slogans are not each other's variants.
-    return sum(min(copies, len(run) // 10) for copies in variants) > 0.15 * len(run)
+    return sum(min(copies / len(run), 0.1) for copies in variants)

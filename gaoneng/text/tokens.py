@@ -93,7 +93,8 @@ def is_syllable(ids: Hashes) -> NDArray[np.bool_]:
 def extend(grams: Hashes, following: Hashes) -> Hashes:
     """Hashes of n-grams, each one token longer."""
     mixed = grams * _MULTIPLIER
-    return (mixed ^ (mixed >> np.uint32(15))) + following
+    longer: Hashes = (mixed ^ (mixed >> np.uint32(15))) + following
+    return longer
 
 
 def slots(hashes: Hashes, bits: int) -> Hashes:

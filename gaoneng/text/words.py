@@ -11,7 +11,7 @@ LAUGH = "哈"
 LONGEST_WORD = 40
 
 # What viewers say that jieba's dictionary, made from newspapers, would split.
-_DANMAKU_WORDS = ("这段", "这里", "名场面", "高能", "卧槽", "弹幕", "泪目", "笑死", "空降", "主播")
+_DANMAKU_WORDS = ("这段", "这里", "名场面", "高能", "卧槽", "弹幕", "泪目", "笑死", "空降", "好耶")
 _UNITS = "元块年个号万名位次岁米斤票.:,/%"  # after which 666 and 233 are real numbers
 _EMOJI = "[\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff][\U0001f3fb-\U0001f3ff]?"
 _KANA = "\u3041-\u30ff"
@@ -28,7 +28,7 @@ _TOKEN = re.compile(
     | (?P<han>(?:娃哈哈|哈哈镜|(?!哈哈)(?P<char>[{HAN}])(?!(?P=char){{2}}))+)
     | (?P<word>
           \[[\w]{{1,24}}\] | :[a-z_][\w-]{{1,38}}:
-        | {_LETTER}+(?:(?:'(?=[a-z])|(?<=\d)\.(?=\d)){_LETTER}+)*
+        | (?!_){_LETTER}+(?:(?:'(?=[a-z])|(?<=\d)\.(?=\d)){_LETTER}+)*
         | [{_KANA}]+ | [\U0001f1e6-\U0001f1ff]{{2}} | {_EMOJI}(?:\u200d{_EMOJI})*
         | (?<!\w)\? | \?(?=\?) | !(?=!)
       )

@@ -58,6 +58,8 @@ def choose_clips(video: Video, curve: Curve, choice: Choice) -> list[Clip]:
     usual = quantile(scores)
     # A curve that is high for most of a short video still has highlights.
     least = curve.bar if choice.everything else min(usual, float(scores.mean()))
+    if not choice.total:
+        least = max(least, curve.floor)
     most = min(choice.most, max(len(times) // COMMENTS_A_CLIP, 1))
     budget, free = choice.total or math.inf, np.ones(len(scores), bool)
     clips: list[Clip] = []

@@ -16,6 +16,8 @@ class Curve:
     scores: Scores
     threshold: float | None = None
     """A highlight scores more than this; by default, the mean plus one standard deviation."""
+    floor: float = -np.inf
+    """A peak no higher than this is no clip, unless a time budget is to be filled."""
     lag: float = 0.0
     """Seconds by which the comments trail the moments scored."""
     windows: tuple[Windowing, Scores] | None = None

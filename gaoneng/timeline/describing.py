@@ -25,6 +25,7 @@ CANDIDATES = 200  # comments tried as a title or quote
 KEYWORD_TRIES = 20
 TITLE_CHARACTERS = 40
 TITLE_SUBSTANCE = 2  # syllables that are no stock phrase; a word counts one and a half
+CHANCE = 1.0  # of the log-likelihood ratio of a term's count
 ALIKE = 0.5  # share of the shorter text's tokens that the other has
 
 _BITS = 18
@@ -61,7 +62,7 @@ def _alike(one: set[int], other: set[int]) -> bool:
     return len(one & other) > ALIKE * min(len(one), len(other))
 
 
-def _surprises(tokens: Tokens, expected: NDArray[np.intp], share: float) -> NDArray[np.float64]:
+def _surprises(tokens: Tokens, everywhere: NDArray[np.intp], share: float) -> NDArray[np.float64]:
     """At each term's first place in a comment, how surprising the number that have it is."""
     terms = terms_of(tokens.ids)
     places = np.flatnonzero(terms)
@@ -70,9 +71,10 @@ def _surprises(tokens: Tokens, expected: NDArray[np.intp], share: float) -> NDAr
     _, which, copies = np.unique(uses >> 32, return_inverse=True, return_counts=True)
     places, here = places[firsts], copies[which]
     # In a short video a clip is much of the whole, and would otherwise never stand out.
-    ratio = here / (expected[slots(terms[places], _BITS)] * min(share, 0.25))
+    expected = np.minimum(everywhere[slots(terms[places], _BITS)] * min(share, 0.25), here)
+    evidence = (here - 1) * np.log(here / expected) - (here - expected) * (1 - 1 / here)
     surprises = np.zeros(len(terms))
-    surprises[places] = np.sqrt((here - 1) * np.log(np.maximum(ratio, 1)))
+    surprises[places] = np.sqrt(np.maximum(evidence - CHANCE, 0))
     return surprises
 
 
@@ -148,7 +150,8 @@ class _Scene:
     def reaction(self, usual: dict[str, float]) -> str:
         """The kind of reaction that is both common here and more so than elsewhere."""
         shares = {k: share - usual[k] / 2 for k, share in _kind_shares(self.meanings).items()}
-        lines = (self.folded[row] for row in np.flatnonzero(self.substance >= 3).tolist())
+        on_topic = (self.meanings & _OFF_TOPIC) == 0
+        lines = (self.folded[row] for row in np.flatnonzero(on_topic & (self.substance >= 3)))
         # People trail off in their own ways, but start a quoted line alike.
         openings = Counter(line[:12] if line.isascii() else line[:3] for line in lines)
         quoters = max(openings.values(), default=0)

@@ -50,6 +50,10 @@ class Example:
             marks[windowing.spread(windows.astype(np.float64), len(marks)) == 0] = UNKNOWN
         return marks
 
+    def comment_marks(self) -> Marks:
+        """The mark of each of the audience's comments."""
+        return self.second_marks()[self.video.audience.times.astype(np.intp)]
+
     def window_marks(self, windowing: Windowing) -> Marks:
         """POS where one of the window's comments lies in a label."""
         seconds = self._marks()

@@ -52,7 +52,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source, found: Collector) -> None:
-    if not _is_danmaku(source.head):
+    if not is_danmaku(source.head):
         raise wrong_kind(source, "a subtitle file")
     pattern = _event_pattern(source)
     for block in source.blocks("\n"):
@@ -66,7 +66,7 @@ def read(source: Source, found: Collector) -> None:
                 found.skip_damaged(broken)
 
 
-def _is_danmaku(head: str) -> bool:
+def is_danmaku(head: str) -> bool:
     header, *events = head.split("\nDialogue:", 200)[:200]
     # A subtitle's title may mention danmaku, and a file of fixed comments has nothing moving.
     marked = bool(_CONVERTER.search(header))

@@ -116,5 +116,5 @@ def _step_weights(lesson: Lesson) -> Scores:
     marks = lesson.marks
     weights = np.zeros(len(marks))
     for mark, share in ((POS, POS_SHARE), (NEG, 1 - POS_SHARE)):
-        weights[marks == mark] = share / max(np.count_nonzero(marks == mark), 1)
+        weights[marks == mark] = share / max(int(np.count_nonzero(marks == mark)), 1)
     return weights * min(len(lesson.example.labels) / FULL_LESSON, 1)

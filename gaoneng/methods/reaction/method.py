@@ -39,7 +39,8 @@ PLAIN_SENSE = {
     "position ending": -1.5,
     "bias": -1.4,
 }
-THRESHOLD = 0.45
+THRESHOLD = 0.35
+FLOOR = 0.25  # what training takes any second's chance to be before it is looked at
 
 
 class Reaction(Trained):
@@ -70,7 +71,11 @@ class Reaction(Trained):
         if greetings:
             scores[: int(greetings.end)] = 0
         return Curve(
-            scores, THRESHOLD, LAGS[features.kind], discounts=(greetings,) if greetings else ()
+            scores,
+            THRESHOLD,
+            FLOOR,
+            LAGS[features.kind],
+            discounts=(greetings,) if greetings else (),
         )
 
     def fit(self, examples: Sequence[Example]) -> None:

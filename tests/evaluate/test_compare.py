@@ -1,0 +1,135 @@
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+from gaoneng import api
+from gaoneng.evaluate import metrics, protocols
+from gaoneng.methods.models import Model
+from gaoneng.timeline.example import NEG, POS, UNKNOWN
+from gaoneng.timeline.spans import Span
+from gaoneng.timeline.windows import Windowing
+from tests import sample
+from tests.shared import CHECKOUT, DATA, SHARED, needs_shared
+
+EXAMPLES = [sample.example_of(path) for path in sample.FILES]
+QUICK = ["--method", "count", "--method", "tfidf", "--method", "reaction"]
+FOLDERS = ["--data", CHECKOUT / "data", "--labels", sample.LABELS]
+
+
+@given(st.lists(st.tuples(st.integers(0, 4), st.booleans()), min_size=2, max_size=30))
+def test_ap_and_auc_match_their_definitions(items):
+    scores, truth = map(np.array, zip(*items, (2, True), (2, False), strict=True))
+    precisions = [truth[scores >= score].mean() for score in scores[truth]]
+    wins = [np.sign(good - bad) / 2 + 0.5 for good in scores[truth] for bad in scores[~truth]]
+    assert metrics.average_precision(scores, truth) == pytest.approx(np.mean(precisions))
+    assert metrics.area_under_roc(scores, truth) == pytest.approx(np.mean(wins))
+
+
+def test_a_label_is_found_once_and_by_five_seconds():
+    labels = [Span(0, 100), Span(200, 203), Span(300, 330), Span(400, 430)]
+    clips = [Span(0, 30), Span(40, 70), Span(190, 220), Span(326, 356)]
+    assert metrics.precision_at_ten(clips, labels) == 2 / 4
+
+
+def test_unseen_leaves_out_whole_videos_with_their_copies():
+    copy = replace(EXAMPLES[0], video=replace(EXAMPLES[0].video, name="copy"), labels=[])
+    folds = protocols.unseen_folds([*EXAMPLES, copy], seed=0)
+    assert sorted(e.video.name for fold in folds for e in fold.tests) == [
+        e.video.name for e in EXAMPLES if e.labels
+    ]
+    for training, tests in folds:
+        assert not {e.video.digest for e in training} & {e.video.digest for e in tests}
+
+
+def test_shuffled_is_balanced_and_split_80_20():
+    def marks(examples):
+        return np.concatenate([e.window_marks(Windowing()) for e in examples if e.labels])
+
+    for training, tests in protocols.shuffled_folds(EXAMPLES, Windowing(), seed=0):
+        learnt, tested = marks(training), marks(tests)
+        assert not ((learnt != UNKNOWN) & (tested != UNKNOWN)).any()
+        assert (tested == POS).sum() == (tested == NEG).sum()
+        assert (tested != UNKNOWN).sum() / (learnt != UNKNOWN).sum() == pytest.approx(
+            0.25, abs=0.02
+        )
+
+
+def test_compare_reads_no_model_and_leaves_the_library_alone(command, monkeypatch, tmp_path):
+    monkeypatch.delattr(Model, "read")
+    rows = command("compare", *QUICK, *FOLDERS, "--json").rows
+    assert [(row["method"], row["protocol"]) for row in rows] == [
+        (m, "unseen") for m in QUICK[1::2]
+    ]
+    count, tfidf, reaction = (row["ap"] for row in rows)
+    assert count < min(tfidf, reaction)
+    assert not (tmp_path / "home").exists()
+
+
+def test_shuffled_says_that_it_leaks(command, engine_url, indexed_sample):
+    done = command("compare", "--method", "nearest", "--protocol", "shuffled", "--json")
+    assert "leak" in done.err
+    assert 0.7 < done.rows[0]["f1"] < 1  # 1 would mean that a window found itself
+
+
+def test_per_video_predictions_and_plot(command, indexed_sample, tmp_path):
+    rows = command("compare", "--method", "count", "--per-video", "--json").rows
+    assert rows[0]["ap"] == pytest.approx(np.mean([row["ap"] for row in rows[1:]]))
+    found = command("compare", "--method", "reaction", "--predictions").rows
+    assert [row["video"] for row in found] == [row["video"] for row in rows[1:]]
+    assert all(c["end"] - c["start"] <= 30 for row in found for c in row["clips"])
+    assert "P@10" in command("compare", *QUICK, "--plot", tmp_path / "bars.png").out
+    assert Image.open(tmp_path / "bars.png").width > 1000
+
+
+def test_one_video_side_by_side(command, indexed_sample, tmp_path):
+    out = command("compare", "sample-last-ferry", *QUICK, "--plot", tmp_path / "curves.png").out
+    header, best = out[out.index("   start") :].splitlines()[:2]
+    assert header.split()[:5] == ["start", "label", "tfidf", "count", "reaction"]
+    assert best.split()[1] == "POS"
+    assert Image.open(tmp_path / "curves.png").height > 500
+
+
+def test_methods_that_cannot_learn_are_left_out_unless_asked_for(command):
+    api.index(sample.NOODLES, labels=sample.LABELS)
+    done = command("compare", "--json")
+    assert [row["method"] for row in done.rows] == ["reaction", "count"]
+    assert "Left out: tfidf" in done.err
+    assert "--labels" in command("compare", "--method", "tfidf").refusal
+
+
+def test_the_sweep(command, indexed_sample):
+    rows = command("compare", "--sweep", "--json").rows
+    for window in (15, 30, 45):
+        recalls = [row["recall"] for row in rows if row["window"] == window]
+        assert recalls == sorted(recalls, reverse=True)
+        assert recalls[0] > recalls[-1]
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    ("name", "p_at_10", "ap"), [("chow", 0.36, 0.345), ("films", 0.186, 0.161)]
+)
+def test_count_and_our_metrics_agree_with_the_referee(command, name, p_at_10, ap):
+    folder = DATA / "sets" / name
+    line = ["compare", "--method", "count", "--data", folder / "data", "--labels", folder / "label"]
+    referee = [sys.executable, SHARED / "tools" / "referee.py", folder]
+    said = subprocess.check_output(referee, input=command(*line, "--predictions").out, text=True)
+    (ours,) = command(*line, "--json").rows
+    assert f"P@10 {p_at_10:.3f}  AP {ap:.3f}" in said
+    assert (ours["p_at_10"], ours["ap"]) == pytest.approx((p_at_10, ap), abs=6e-4)
+
+
+@needs_shared
+@pytest.mark.parametrize(("method", "least"), [("nearest", 0.82), ("doc2vec", 0.80)])
+def test_the_studys_shuffled_figures_are_approached(method, least):
+    chow = DATA / "sets/chow"
+    (result,) = api.compare(
+        [method], protocol="shuffled", data=chow / "data", labels=chow / "label"
+    )
+    assert result.figures().f1 >= least

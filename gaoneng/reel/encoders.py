@@ -91,9 +91,9 @@ def edge_encoder(
         case "h264":
             library, options = "libx264", _x264_options(key)
         case "hevc":
-            parameters = "bframes=0:open-gop=0:info=0:log-level=none"
+            parameters = "qp=15:psy-rd=0:bframes=0:open-gop=0:info=0:log-level=none"
             library = "libx265"
-            options = {"preset": "ultrafast", "crf": "16", "x265-params": parameters}
+            options = {"preset": "ultrafast", "x265-params": parameters}
         case "vp9":
             library = "libvpx-vp9"
             options = {"deadline": "realtime", "cpu-used": "8", "lag-in-frames": "0"}

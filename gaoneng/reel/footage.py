@@ -14,7 +14,7 @@ from gaoneng.reel.picture import Picture
 from gaoneng.reel.plan import Frames, Piece
 from gaoneng.reel.source import Source
 from gaoneng.reel.track import Sample, Track
-from gaoneng.timeline.spans import Span
+from gaoneng.timeline.spans import Span, clock
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,8 @@ class Stretch:
         decoded = ((frame.pts or 0, frame) for frame in self.track.decode(key, needed, threads))
         ahead = next(decoded, None)
         if ahead is None:
-            raise self.track.source.fault(f"it cannot be decoded near {self.span.start:.0f} s")
+            time = clock(max(self.frames.times[ranks[0]], 0))
+            raise self.track.source.fault(f"it cannot be decoded at {time}")
         shown = ahead[1]
         for rank in ranks:
             # A frame lost to damage leaves the one before it on screen.

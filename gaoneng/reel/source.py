@@ -12,6 +12,7 @@ import av
 from av.stream import Disposition
 
 from gaoneng.errors import GaonengError
+from gaoneng.files import opened
 from gaoneng.reel import flv
 
 Packet: TypeAlias = "av.Packet[Any]"
@@ -97,8 +98,9 @@ class Source:
         )
 
     def _open(self) -> None:
+        with opened(self.path, "a video file"):
+            pass  # it tells of a wrong path better than FFmpeg does
         try:
-            self.path.open("rb").close()
             # An absolute path is never taken for a protocol, as "concat:a.mp4" would be.
             self._container = av.open(
                 str(self.path.absolute()),
@@ -109,8 +111,6 @@ class Source:
             raise GaonengError(
                 f"{self.path}: not a video, or a damaged one; name an MP4, MKV, FLV or TS file"
             ) from None
-        except OSError as error:
-            raise GaonengError(f"{self.path}: {error.strerror}; check the video's path") from None
         streams = self._container.streams
         videos = [
             stream

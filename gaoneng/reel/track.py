@@ -45,6 +45,8 @@ class Track:
         self._decoder_name = context.codec.name
         self._syntax = BITSTREAMS.get(self.codec, Bitstream)
         self.bitstream = self._syntax(source.extradata)
+        if source.format == "avi" and self.codec in ("h264", "hevc") and context.has_b_frames:
+            raise source.fault("AVI does not record when its frames are shown")
         self.stated = self._stated_picture()
 
     def survey(self, start: float, end: float) -> list[Sample]:
@@ -81,9 +83,9 @@ class Track:
         for number, data in frames:
             packet = packet_of(data)
             packet.pts = number
-            with suppress(av.InvalidDataError):
+            with suppress(av.FFmpegError):
                 yield from decoder.decode(packet)
-        with suppress(av.InvalidDataError):
+        with suppress(av.FFmpegError):
             yield from decoder.decode(None)
 
     def _survey(self, start: float, end: float, *, trust_seek: bool) -> list[Sample]:
@@ -108,7 +110,7 @@ class Track:
             if past_end > LOOK_AHEAD:
                 return samples
         if not samples:
-            raise self.source.fault(f"it has no keyframe near {start:.0f} s")
+            raise self.source.fault(f"it has no keyframe near {clock(max(start, 0))}")
         # TS gives no sizes, so nothing tells a last frame that is whole from one cut short.
         samples[-1].damaged |= self.source.format == "mpegts"
         return samples
@@ -146,7 +148,7 @@ class Track:
     def _stated_picture(self) -> Picture:
         """What the container says, which tells orientation only through a decoded frame."""
         frame = None
-        with suppress(av.InvalidDataError):
+        with suppress(av.FFmpegError):
             packets = chain(self._from_keyframe(0), [None])
             frame = next((f for p in packets for f in self.source.video.decode(p)), None)
         context = self.source.video.codec_context

@@ -13,6 +13,10 @@ WIDTH, HEIGHT, BITS = 192, 108, 12
 RATE = 48_000
 HUM, BEEP, BEEP_SECONDS = 220, 2000, 0.1
 X264 = "-c:v libx264 -preset veryfast -g 30 -sc_threshold 0 -bf 3 -x264-params b-adapt=0"
+X265 = "-c:v libx265 -preset ultrafast -g 30 -x265-params log-level=none:scenecut=0"
+VP9 = "-c:v libvpx-vp9 -g 30 -cpu-used 5 -crf 20 -b:v 0"
+AV1 = "-c:v libsvtav1 -g 30 -preset 12"
+AAC = "-c:a aac"
 
 
 def ffmpeg(*arguments, given=None, level="error"):
@@ -114,6 +118,12 @@ def worst_lag(path, fps=25):
 
 def assert_decodes(path):
     assert ffmpeg("-err_detect explode -i", path, "-f null -", level="warning").stderr == b""
+
+
+def stream_of(path):
+    with av.open(str(path)) as file:
+        context = file.streams.video[0].codec_context
+        return context.codec.canonical_name, context.width, context.height
 
 
 def chapters_of(path):

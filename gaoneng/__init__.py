@@ -7,6 +7,7 @@ from gaoneng.lazy import lazy_names
 
 if TYPE_CHECKING:
     from gaoneng.api import compare as compare
+    from gaoneng.api import cut as cut
     from gaoneng.api import find as find
     from gaoneng.api import index as index
     from gaoneng.api import search as search
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 __getattr__ = lazy_names(
     {
-        **dict.fromkeys(("compare", "find", "index", "search", "train"), "gaoneng.api"),
+        **dict.fromkeys(("compare", "cut", "find", "index", "search", "train"), "gaoneng.api"),
         "Comments": "gaoneng.comments",
         "Reading": "gaoneng.comments",
         "Method": "gaoneng.methods.base",

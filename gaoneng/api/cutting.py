@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from gaoneng.api.loading import AS_IT_IS, PathLike, as_paths, load
+from gaoneng.api.loading import AS_IT_IS, PathLike, as_paths, is_link, load
 from gaoneng.comments import COMMENT_SUFFIXES, Comments, Reading, video_name
 from gaoneng.errors import GaonengError
 from gaoneng.progress import LOGGED, Progress
@@ -56,7 +56,7 @@ def cut(
         from gaoneng.reel.title import Title
 
         opening = Title(title)
-    if isinstance(video, str) and _is_link(video):
+    if isinstance(video, str) and is_link(video):
         from gaoneng.api.downloading import fetch
 
         Destination(Path(output), split, overwrite, inputs)
@@ -76,14 +76,6 @@ def cut(
             exact = True
         style = Style(opening, said if danmaku else None, vertical, reencode)
         return cut_reels(footage, clips or (), destination, style, exact=exact, progress=progress)
-
-
-def _is_link(text: str) -> bool:
-    if os.path.exists(text):  # noqa: PTH110  (share text may be too long for a path)
-        return False
-    from gaoneng.download.links import is_link
-
-    return is_link(text)
 
 
 def _read_clips(path: Path, reading: Reading, progress: Progress) -> list[Clip]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from gaoneng.api.loading import Loaded
 from gaoneng.errors import GaonengError
+from gaoneng.indexing.sources import reading_of
 from gaoneng.methods.base import Method, Setup, Trained
 from gaoneng.methods.models import Model, model_in_use, not_a_model
 from gaoneng.methods.registry import method_class
@@ -53,6 +54,8 @@ def ready_method(
             check_labels(name, chosen, examples)
             if chosen.needs_index:
                 admit(workspace, loaded)
+                # That may have replaced an earlier version of the file.
+                examples = [e for e in examples if workspace.library.with_digest(e.video.digest)]
             method = chosen(workspace.setup(chosen, window, step, kind=kind))
             fit(name, method, examples)
             yield method
@@ -71,7 +74,10 @@ def admit(workspace: "Workspace", loaded: Loaded) -> None:
     video = loaded.video
     if not workspace.library.with_digest(video.digest):
         workspace.check_engine()
-        origin = Origin(loaded.source or f"{video.name} ({video.digest})", loaded.stamp)
+        known = workspace.library.from_source(loaded.source)
+        # Trying another --offset must not move the comments that the labels belong to.
+        apart = not loaded.source or (known and reading_of(known.stamp) != reading_of(loaded.stamp))
+        origin = Origin(f"{video.name} ({video.digest})" if apart else loaded.source, loaded.stamp)
         entry = save(workspace.library, replace(video, duration=None), origin, workspace.progress)
         workspace.library.set_companions(entry, video.media, None)
         workspace.progress.status(f"Indexed {entry.name}, which the library lacked.")

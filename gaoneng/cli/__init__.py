@@ -3,6 +3,7 @@
 import gc
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -87,6 +88,8 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    # Asked to stop, clean up as after Ctrl-C.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     # Most of what we make lives to the end, and has no cycles worth looking for.
     gc.set_threshold(200_000)
     status = run(sys.argv[1:] if arguments is None else arguments)

@@ -18,6 +18,8 @@ from gaoneng.errors import GaonengError
 
 SAME_MOMENT = 0.011
 """Seconds by which two copies of a comment may differ, as ASS keeps only hundredths."""
+LATE_REACTION = 20
+"""Seconds after a part's end in which viewers may still be answering it."""
 SHARED_BY_REPEATS = 0.05
 """Of the comments where two files overlap. Parts of one video share a comment only by chance."""
 
@@ -44,6 +46,9 @@ def read_joined(
             raise GaonengError(
                 f"{path} takes the join over the limit of {MAX_COMMENTS:,} comments. Join fewer."
             )
+    for place, length in enumerate((lengths or ())[: len(parts) - 1]):
+        if length:
+            parts[place] = _until(parts[place], length + LATE_REACTION - reading.offset)
     notes = list(dict.fromkeys(chain.from_iterable(part.comments.notes for part in parts)))
     if starts is None:
         starts = _starts_from_content(parts, notes)
@@ -56,6 +61,15 @@ def read_joined(
             f"{counted(doubles, 'comment')}, kept once.",
         )
     return with_offset(joined, reading.offset, paths[0])
+
+
+def _until(part: Part, end: float) -> Part:
+    """Without the chat of the break after it, which would land on the next part's picture."""
+    kept = np.flatnonzero(part.comments.times < end)
+    if not (late := len(part.comments) - len(kept)):
+        return part
+    note = f"{part.path.name} has {counted(late, 'comment')} after its part ends, skipped."
+    return part._replace(comments=noted(part.comments.take(kept), note))
 
 
 def _starts_from_lengths(paths: Sequence[Path], lengths: Sequence[float]) -> list[float]:

@@ -72,7 +72,12 @@ def stamp_of(paths: Sequence[Path], reading: Reading, lengths: Sequence[float] |
         states = [(s.st_size, s.st_mtime_ns, s.st_ctime_ns) for s in map(Path.stat, paths)]
     except OSError:
         return ""  # reading them will say what is wrong
-    return repr((states, reading, lengths))
+    return f"{states}\n{reading} {lengths}"
+
+
+def reading_of(stamp: str) -> str:
+    """The part of a stamp that says how the files were read."""
+    return stamp.partition("\n")[2]
 
 
 def listed_files(

@@ -117,6 +117,12 @@ def test_a_videos_own_labels_never_score_it(indexed_sample, tmp_path, method):
         assert (gaoneng.find(source, method=method).curve.scores == before).all()
 
 
+def test_trying_an_offset_leaves_the_labelled_video_as_it_was(indexed_sample):
+    before = api.videos()
+    gaoneng.find(NOODLES, method="tfidf", reading=gaoneng.Reading(offset=20))
+    assert set(before) < set(api.videos())
+
+
 def test_a_plot_draws_chinese_and_takes_dollars_as_text(command, tmp_path):
     rows = chatter(600) + [(300 + n / 3, r"假发 $\oops$", f"fan{n}") for n in range(35)]
     done = command(

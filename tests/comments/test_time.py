@@ -58,6 +58,12 @@ def test_repeated_downloads_merge_but_the_crowds_own_repeats_stay(join):
     assert comments.times.tolist() == [1, 2, 2, 3, 4]
 
 
+def test_chat_from_a_break_does_not_land_on_the_next_part(join):
+    comments = join(ass(at(1, 65, 200)), ass(at(2, 400, text="y")), lengths=[60, 100])
+    assert comments.times.tolist() == [1, 62, 65, 460]
+    assert "after its part ends" in comments.notes[0]
+
+
 def test_parts_that_do_not_say_where_they_lie_need_lengths(join):
     parts = ass(at(1, 50)), ass(at(2, 40, text="y"))
     with pytest.raises(GaonengError, match="--lengths"):

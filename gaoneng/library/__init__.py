@@ -1,4 +1,4 @@
-"""The one store of videos, comments and labels."""
+"""The one store of videos, comments, labels, reviews and jobs."""
 
 from gaoneng.library.store import Entry, Library, Origin
 

@@ -1,6 +1,7 @@
 """The library's tables. A format version is a place in MIGRATIONS; add to its end only."""
 
 import sqlite3
+from contextlib import suppress
 from pathlib import Path
 
 from gaoneng.database import transaction
@@ -37,6 +38,51 @@ MIGRATIONS = [
             end REAL NOT NULL
         )""",
         "CREATE INDEX labels_by_video ON labels (video)",
+        """CREATE TABLE analyses (
+            video INTEGER PRIMARY KEY REFERENCES videos ON DELETE CASCADE,
+            basis TEXT NOT NULL,
+            method TEXT NOT NULL,
+            lag REAL NOT NULL,
+            duration REAL,
+            outline BLOB NOT NULL
+        )""",
+        """CREATE TABLE curves (
+            video INTEGER NOT NULL REFERENCES videos ON DELETE CASCADE,
+            method TEXT NOT NULL,
+            scores BLOB NOT NULL,
+            PRIMARY KEY (video, method)
+        )""",
+        """CREATE TABLE clips (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            video INTEGER NOT NULL REFERENCES videos ON DELETE CASCADE,
+            verdict TEXT NOT NULL CHECK (verdict IN ('open', 'kept', 'rejected')),
+            start REAL NOT NULL,
+            end REAL NOT NULL CHECK (end > start),
+            score REAL NOT NULL,
+            clip TEXT NOT NULL,
+            proposed TEXT
+        )""",
+        "CREATE INDEX clips_by_video ON clips (video, verdict)",
+        """CREATE TABLE jobs (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            kind TEXT NOT NULL,
+            title TEXT NOT NULL,
+            video INTEGER,
+            promised INTEGER,
+            state TEXT NOT NULL DEFAULT 'queued',
+            task TEXT NOT NULL DEFAULT '',
+            progress REAL,
+            error TEXT NOT NULL DEFAULT '',
+            cancelled INTEGER NOT NULL DEFAULT 0,
+            deaths INTEGER NOT NULL DEFAULT 0,
+            created REAL NOT NULL,
+            request TEXT NOT NULL,
+            result TEXT NOT NULL DEFAULT '{}',
+            notes TEXT NOT NULL DEFAULT '[]'
+        )""",
+        "CREATE INDEX jobs_by_video ON jobs (video)",
+        "CREATE INDEX jobs_by_promise ON jobs (promised)",
+        "CREATE INDEX jobs_by_state ON jobs (state)",
     ],
 ]
 
@@ -49,6 +95,10 @@ def migrate(connection: sqlite3.Connection, path: Path) -> None:
         raise GaonengError(
             f"{path}: a newer gaoneng wrote this library (format {version()}); upgrade gaoneng"
         )
+    # With a write-ahead log no reader waits for a writer. SQLite refuses the switch while another
+    # process is in the file; the library then works as it is until a later opening makes it.
+    with suppress(sqlite3.OperationalError):
+        connection.execute("PRAGMA journal_mode = WAL")
     if version() < len(MIGRATIONS):
         with transaction(connection):
             for statements in MIGRATIONS[version() :]:

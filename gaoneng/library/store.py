@@ -4,15 +4,18 @@ import json
 import re
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+from gaoneng.comments import Comments
 from gaoneng.database import connected, transaction
 from gaoneng.errors import GaonengError
 from gaoneng.library import chunks
+from gaoneng.library.jobs import Jobs
 from gaoneng.library.migrations import migrate
+from gaoneng.library.reviews import Reviews
 from gaoneng.timeline.example import Example
 from gaoneng.timeline.spans import Span
 from gaoneng.timeline.video import Video
@@ -43,10 +46,13 @@ class Entry(NamedTuple):
     media: str | None
     subtitles: str | None
     labels: int
+    """Spans from its label file, and clips kept in review."""
 
 
 _ENTRIES = f"""
-    SELECT {", ".join(Entry._fields[:-1])}, (SELECT count(*) FROM labels WHERE video = videos.id)
+    SELECT {", ".join(Entry._fields[:-1])},
+        (SELECT count(*) FROM labels WHERE video = videos.id)
+        + (SELECT count(*) FROM clips WHERE video = videos.id AND verdict = 'kept')
     FROM videos
 """
 
@@ -56,6 +62,7 @@ class Library:
         self.folder = folder
         self._db = connection
         self.id: str = connection.execute("SELECT id FROM settings").fetchone()[0]
+        self.jobs, self.reviews = Jobs(folder, connection), Reviews(connection)
 
     @classmethod
     @contextmanager
@@ -65,6 +72,10 @@ class Library:
             db.execute("PRAGMA foreign_keys = ON")
             migrate(db, path)
             yield cls(folder, db)
+
+    def writing(self) -> AbstractContextManager[None]:
+        """A block that changes the library wholly or not at all, with no other writer between."""
+        return transaction(self._db)
 
     @property
     def windowing(self) -> Windowing:
@@ -85,6 +96,9 @@ class Library:
     def _where(self, column: str, value: object) -> list[Entry]:
         return list(map(Entry._make, self._db.execute(f"{_ENTRIES} WHERE {column} = ?", (value,))))
 
+    def numbered(self, number: int) -> Entry | None:
+        return next(iter(self._where("id", number)), None)
+
     def named(self, name: str) -> Entry | None:
         return next(iter(self._where("name", name)), None)
 
@@ -99,26 +113,39 @@ class Library:
         named = re.compile(re.escape(video.name) + r"( \(\d+\))?")
         return next((e for e in self.with_digest(video.digest) if named.fullmatch(e.name)), None)
 
-    def save(self, video: Video, origin: Origin) -> Entry:
+    def promise_number(self) -> int:
+        """A number that no video will get, unless `save` is given it."""
+        with transaction(self._db):
+            number = self._insert(None, "")
+            self._db.execute("DELETE FROM videos WHERE id = ?", (number,))
+        return number
+
+    def _insert(self, number: int | None, name: str) -> int:
+        inserted = self._db.execute(
+            "INSERT INTO videos (id, name, digest, comments, seconds, source, stamp, notes)"
+            " VALUES (?, ?, '', 0, 0, '', '', '')",
+            (number, name),
+        )
+        return inserted.lastrowid or 0
+
+    def save(self, video: Video, origin: Origin, promised: int | None = None) -> Entry:
         """Store a video. A file replaces its own earlier version, and never another file's.
 
         Where another file has the name, the entry is named 'name (2)'.
         """
+        # Packed first, so that other writers wait only for the writing.
+        packed, digest = list(chunks.pack(video.comments)), video.digest
         with transaction(self._db):
             if held := self.from_source(origin.source) or self.copy_of(video):
                 number = held.id
             else:
                 names = (f"{video.name} ({n})" if n > 1 else video.name for n in count(1))
-                (number,) = self._db.execute(
-                    "INSERT INTO videos (name, digest, comments, seconds, source, stamp, notes)"
-                    " VALUES (?, '', 0, 0, '', '', '') RETURNING id",
-                    (next(name for name in names if not self.named(name)),),
-                ).fetchone()
+                number = self._insert(promised, next(n for n in names if not self.named(n)))
             self._db.execute(
                 "UPDATE videos SET digest = ?, comments = ?, seconds = ?, source = ?, stamp = ?,"
                 " notes = ? WHERE id = ?",
                 (
-                    video.digest,
+                    digest,
                     len(video.comments),
                     video.seconds,
                     *origin,
@@ -129,7 +156,7 @@ class Library:
             self._db.execute("DELETE FROM chunks WHERE video = ?", (number,))
             self._db.executemany(
                 "INSERT INTO chunks VALUES (?, ?, ?, ?)",
-                ((number, *chunk) for chunk in chunks.pack(video.comments)),
+                ((number, *chunk) for chunk in packed),
             )
             return self._where("id", number)[0]
 
@@ -140,6 +167,11 @@ class Library:
             self._db.execute(
                 "UPDATE videos SET media = ?, subtitles = ? WHERE id = ?", (*paths, entry.id)
             )
+
+    def revision(self) -> str:
+        """Changes when a video is added, removed, read again or given media."""
+        query = "SELECT count(*), max(id), total(comments), total(length(media)) FROM videos"
+        return "-".join(map(str, self._db.execute(query).fetchone()))
 
     def remove(self, entry: Entry) -> None:
         self._db.execute("DELETE FROM videos WHERE id = ?", (entry.id,))
@@ -158,17 +190,35 @@ class Library:
         return Video(entry.name, comments, Path(entry.media) if entry.media else None)
 
     def example(self, entry: Entry) -> Example:
-        return Example(self.video(entry), self.labels(entry))
+        return Example(self.video(entry), *self.marks(entry))
+
+    def marks(self, entry: Entry) -> tuple[list[Span], list[Span] | None]:
+        """An Example's `labels` and `rejected`, from the label file and the review together.
+
+        A label file speaks for the whole video, and a decision overrules it for one clip.
+        """
+        kept, rejected = (self.reviews.spans(entry.id, each) for each in ("kept", "rejected"))
+        typed = self.labels(entry)
+        if not typed:
+            return kept, rejected if kept or rejected else None
+        for hole in rejected:
+            typed = [part for span in typed for part in _without(span, hole)]
+        return typed + kept, None if typed or kept else [Span(0, entry.seconds)]
 
     def texts_between(self, entry: Entry, start: float, end: float) -> list[str]:
+        comments = self.comments_around(entry, start, end)
+        return comments.texts[comments.rows_between(start, end)]
+
+    def comments_around(self, entry: Entry, start: float, end: float) -> Comments:
+        """Those from `start` to `end`, and up to a chunk more on either side."""
         stored = self._db.execute(
             "SELECT columns FROM chunks WHERE video = ? AND first < ? AND last >= ? ORDER BY rowid",
             (entry.id, end, start),
         )
-        comments = chunks.unpack(chunk for (chunk,) in stored)
-        return comments.texts[comments.rows_between(start, end)]
+        return chunks.unpack(chunk for (chunk,) in stored)
 
     def labels(self, entry: Entry) -> list[Span]:
+        """The label file's alone; see `marks`."""
         rows = self._db.execute(
             "SELECT start, end FROM labels WHERE video = ? ORDER BY rowid", (entry.id,)
         )
@@ -182,3 +232,8 @@ class Library:
             self._db.executemany(
                 "INSERT INTO labels VALUES (?, ?, ?)", ((entry.id, *span) for span in spans)
             )
+
+
+def _without(span: Span, hole: Span) -> list[Span]:
+    parts = Span(span.start, min(span.end, hole.start)), Span(max(span.start, hole.end), span.end)
+    return [part for part in parts if part.length > 0]

@@ -44,10 +44,10 @@ class Job(NamedTuple):
     progress: float | None
     """How much of `task` is done, from 0 to 1, if that is known."""
     error: str
-    cancelled: bool
     deaths: int
     """How many workers died while running it."""
     created: float
+    cancelled: bool
     request: dict[str, Any]
     result: dict[str, Any]
     notes: list[str]
@@ -63,9 +63,8 @@ class Jobs:
 
     def _where(self, condition: str, *values: object) -> list[Job]:
         query = f"SELECT {', '.join(Job._fields)} FROM jobs WHERE {condition}"
-        return [
-            Job(*row[:-3], *map(json.loads, row[-3:])) for row in self._db.execute(query, values)
-        ]
+        rows = self._db.execute(query, values)
+        return [Job._make([*row[:-4], bool(row[-4]), *map(json.loads, row[-3:])]) for row in rows]
 
     def _set(self, number: int, **columns: object) -> None:
         assignments = ", ".join(f"{name} = ?" for name in columns)

@@ -1,0 +1,1 @@
+"""What `gaoneng serve` does, without the HTTP: the queue, its workers, and reviewing."""

@@ -1,0 +1,43 @@
+"""`gaoneng serve`."""
+
+import os
+from typing import Annotated
+
+from typer import Option
+
+from gaoneng.cli.options import Solr
+from gaoneng.cli.terminal import tell
+from gaoneng.lazy import require_extra
+
+
+def serve(
+    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 takes a free one.")] = 8233,
+    host: Annotated[
+        str, Option(metavar="ADDRESS", help="Any but loopback needs the token that is printed.")
+    ] = "127.0.0.1",
+    allow_host: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="Another name of this server, as behind a proxy; repeatable."),
+    ] = None,
+    browser: Annotated[bool, Option("--open", help="Open the page in a browser.")] = False,
+    solr: Solr = None,
+) -> None:
+    """Review, search and export highlights in a web page."""
+    require_extra("web", "gaoneng serve", "fastapi", "uvicorn", "python_multipart")
+    from gaoneng.home import home_folder
+    from gaoneng.web.server import serve
+
+    if solr:
+        os.environ["GAONENG_SOLR_URL"] = solr  # which the workers inherit
+
+    def ready(link: str) -> None:
+        engine = "Solr" if os.environ.get("GAONENG_SOLR_URL") else "the embedded engine"
+        tell(f"Serving the library in {home_folder()} with {engine}; Ctrl-C stops.")
+        print(link, flush=True)
+        if browser:
+            import webbrowser
+            from threading import Thread
+
+            Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+
+    serve(host, port, allow_host or [], ready)

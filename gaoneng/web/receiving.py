@@ -1,0 +1,124 @@
+"""Multipart uploads, written to the library as they arrive.
+
+The framework's parser would first spool a whole video to the temporary folder, which may be small
+or in memory, and leave it to be copied again.
+"""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from fastapi import HTTPException, Request
+from python_multipart.exceptions import FormParserError
+from python_multipart.multipart import MultipartParser, parse_options_header
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect
+
+from gaoneng.api.studio import queueing
+from gaoneng.api.studio.holdings import Upload, free_bytes
+
+LARGEST = {"comments": 4 << 30, "video": 200 << 30, "subtitles": 16 << 20}
+LARGEST_BODY = sum(LARGEST.values())
+SPARE_BYTES = 256 << 20  # of the disk, left for the library to go on working
+BATCH_BYTES = 1 << 20
+
+
+class _Form:
+    """The parser's callbacks."""
+
+    def __init__(self, boundary: bytes) -> None:
+        self.files: dict[str, Upload] = {}
+        self.ended = False
+        self._field = ""
+        self._header, self._disposition = bytearray(), b""
+        self.parser = MultipartParser(
+            boundary,
+            {
+                "on_header_field": self._header_data,
+                "on_header_value": self._header_data,
+                "on_header_end": self._header_end,
+                "on_headers_finished": self._begin,
+                "on_part_data": self._data,
+                "on_end": self._end,
+            },
+        )
+
+    def _header_data(self, data: bytes, start: int, end: int) -> None:
+        self._header += data[start:end]
+
+    def _header_end(self) -> None:
+        name = b"content-disposition"
+        if self._header.lower().startswith(name):
+            self._disposition = bytes(self._header[len(name) :])
+        self._header.clear()
+
+    def _begin(self) -> None:
+        options, self._disposition = parse_options_header(self._disposition)[1], b""
+        self._field = options.get(b"name", b"").decode(errors="replace")
+        if self._field not in LARGEST or self._field in self.files:
+            raise HTTPException(400, f"Send one file in each of: {', '.join(LARGEST)}")
+        # A form sends a file input that was left empty as a part with no name.
+        if name := options.get(b"filename", b"").decode(errors="replace"):
+            self.files[self._field] = Upload(name.replace("%22", '"'))
+
+    def _data(self, data: bytes, start: int, end: int) -> None:
+        if not (upload := self.files.get(self._field)):
+            if start == end:
+                return
+            raise HTTPException(400, f"The field '{self._field}' must be a file with a name")
+        upload.write(memoryview(data)[start:end])
+        if upload.size > (limit := LARGEST[self._field]):
+            size = f"{limit >> 30} GiB" if limit >> 30 else f"{limit >> 20} MiB"
+            raise HTTPException(413, f"{upload.name} is over {size}, the limit for {self._field}")
+
+    def _end(self) -> None:
+        self.ended = True
+
+    def feed(self, data: bytes) -> None:
+        _check_disk(len(data))
+        self.parser.write(data)
+
+
+def _check_disk(needed: int) -> None:
+    if needed + SPARE_BYTES > free_bytes():
+        raise HTTPException(
+            507, "The library's disk has no room for this; gaoneng index adds files with no copy"
+        )
+
+
+@asynccontextmanager
+async def received(request: Request) -> AsyncIterator[dict[str, Upload]]:
+    """The request's files by field. They are deleted unless the block ends well."""
+    kind, options = parse_options_header(request.headers.get("content-type"))
+    if kind != b"multipart/form-data" or not options.get(b"boundary"):
+        raise HTTPException(415, "Send the files as multipart/form-data")
+    await run_in_threadpool(queueing.check_room)
+    _check_disk(int(request.headers.get("content-length", 0)))
+    form, batch = None, bytearray()
+    try:
+        try:
+            form = _Form(options[b"boundary"])
+            async for chunk in request.stream():
+                batch += chunk
+                if len(batch) >= BATCH_BYTES or not chunk:
+                    await run_in_threadpool(form.feed, bytes(batch))
+                    batch.clear()
+        except (FormParserError, ClientDisconnect):
+            pass
+        if not (form and form.ended):
+            raise HTTPException(400, "The upload is damaged or broke off; send it again")
+        for upload in form.files.values():
+            await run_in_threadpool(upload.finish)
+        yield form.files
+    except BaseException:
+        for upload in form.files.values() if form else ():
+            upload.discard()
+        raise
+
+
+def described(*fields: str) -> dict[str, object]:
+    """The OpenAPI description of a body that `received` reads."""
+    files = {field: {"type": "string", "format": "binary"} for field in fields}
+    schema = {"type": "object", "properties": files, "required": [*{"comments"} & {*fields}]}
+    return {
+        "requestBody": {"required": True, "content": {"multipart/form-data": {"schema": schema}}}
+    }

@@ -1,0 +1,115 @@
+"""Pictures and sound: a video as it is, its previews, and reels."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+import anyio
+from fastapi import APIRouter, Path, Query, Request, Response
+from fastapi.responses import FileResponse
+from pydantic import Field
+
+from gaoneng.api.studio import queueing
+from gaoneng.api.studio.holdings import media_file
+from gaoneng.api.studio.queueing import JobStatus, Piece, ReelOptions
+from gaoneng.api.studio.reviewing import MOST_CLIPS
+from gaoneng.web.routes.common import MOST_ID, Body, Id, Seconds, Title
+
+router = APIRouter(tags=["media"])
+
+# Apart, so that a page of stills never holds up the picture that is playing.
+_STILLS, _SEGMENTS = anyio.CapacityLimiter(2), anyio.CapacityLimiter(2)
+_KEEP_AWHILE = {"Cache-Control": "private, max-age=300"}
+
+
+class Video(FileResponse):
+    """Served with ranges. Its type is never taken from a user's file name."""
+
+    media_type = "video/mp4"
+    chunk_size = 1 << 20
+
+
+class ReelClip(Body):
+    video: Annotated[int, Field(ge=0, le=MOST_ID)]
+    start: Seconds
+    end: Seconds
+    title: Title = ""
+
+
+class Reel(Body):
+    clips: Annotated[list[ReelClip], Field(max_length=MOST_CLIPS)]
+    split: bool = False
+    title: Title = ""
+    danmaku: bool = False
+    vertical: bool = False
+
+
+@router.get("/videos/{video}/media", response_class=Response)
+def get_media(video: Id) -> Response:
+    """The video file itself, with ranges."""
+    return Video(media_file(video), media_type=Video.media_type)
+
+
+@router.get("/videos/{video}/playback")
+def get_playback(video: Id) -> dict[str, bool | str | float]:
+    """Whether a browser may play the file `direct`, and the type and length of its segments."""
+    from gaoneng.api.studio import previewing
+
+    return vars(previewing.playback(media_file(video)))
+
+
+@router.get("/videos/{video}/segments/{number}", response_class=Response)
+async def get_segment(
+    video: Id, number: Annotated[int, Path(ge=0, le=10**6)], request: Request
+) -> Response:
+    """A few seconds of any video as fragmented MP4, for Media Source Extensions."""
+
+    def make() -> Response:
+        from gaoneng.api.studio import previewing
+
+        return Response(previewing.segment(media_file(video), number), media_type="video/mp4")
+
+    return await _in_turn(_SEGMENTS, request, make)
+
+
+@router.get("/videos/{video}/still", response_class=Response)
+async def get_still(video: Id, at: Annotated[Seconds, Query()], request: Request) -> Response:
+    """The picture at a time, as a small JPEG."""
+
+    def make() -> Response:
+        from gaoneng.api.studio import previewing
+
+        return Response(previewing.still(media_file(video), at), 200, _KEEP_AWHILE, "image/jpeg")
+
+    return await _in_turn(_STILLS, request, make)
+
+
+async def _in_turn(
+    limiter: anyio.CapacityLimiter, request: Request, make: Callable[[], Response]
+) -> Response:
+    """Nothing is decoded for a page that has moved on while it waited."""
+    async with limiter:
+        if await request.is_disconnected():
+            return Response(status_code=204)
+        return await anyio.to_thread.run_sync(make)
+
+
+@router.post("/reels")
+def cut_reel(body: Reel) -> JobStatus:
+    """Queue the cutting of clips from one or more videos: one reel, or with `split` a file each."""
+    pieces = [Piece(clip.video, clip.start, clip.end, clip.title) for clip in body.clips]
+    return queueing.cut(pieces, ReelOptions(body.split, body.title, body.danmaku, body.vertical))
+
+
+@router.get("/reels")
+def list_reels() -> list[JobStatus]:
+    """The jobs that have cut reels, newest first. Each one's `result` lists its files."""
+    return queueing.reels()
+
+
+@router.get("/reels/{job}/{place}", response_class=Response)
+def get_reel(job: Id, place: Id) -> Response:
+    """One of a job's files, counted from 0, with ranges."""
+    path = queueing.reel_file(job, place)
+    return Video(
+        path, media_type=Video.media_type, filename=path.name, content_disposition_type="inline"
+    )

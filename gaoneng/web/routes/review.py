@@ -1,0 +1,88 @@
+"""A video's clips, curves and comments."""
+
+from typing import Annotated, Any
+
+import orjson
+from fastapi import APIRouter, Query, Response
+
+from gaoneng.api.studio import exporting, queueing, reviewing
+from gaoneng.api.studio.queueing import JobStatus
+from gaoneng.api.studio.reviewing import ReviewClip
+from gaoneng.library.reviews import Verdict
+from gaoneng.methods.registry import METHODS
+from gaoneng.timeline.spans import Span
+from gaoneng.web.routes.common import Body, Id, Seconds, Title, attachment
+
+router = APIRouter(tags=["review"])
+
+
+class NewClip(Body):
+    start: Seconds
+    end: Seconds
+    title: Title = ""
+    verdict: Verdict = "kept"
+
+
+class ClipChange(Body):
+    start: Seconds | None = None
+    end: Seconds | None = None
+    title: Title | None = None
+    verdict: Verdict | None = None
+
+
+@router.post("/videos/{video}/clips")
+def add_clip(video: Id, body: NewClip) -> ReviewClip:
+    """Add a clip. With no title, it is named from its comments."""
+    return reviewing.add_clip(video, Span(body.start, body.end), body.title, body.verdict)
+
+
+@router.patch("/videos/{video}/clips/{clip}")
+def change_clip(video: Id, clip: Id, body: ClipChange) -> ReviewClip:
+    """Keep, reject, trim or rename a clip. It is saved before the answer comes."""
+    return reviewing.change_clip(video, clip, body.start, body.end, body.title, body.verdict)
+
+
+@router.delete("/videos/{video}/clips/{clip}", status_code=204)
+def remove_clip(video: Id, clip: Id) -> None:
+    """Delete a clip, which leaves its time unknown rather than rejected."""
+    reviewing.remove_clip(video, clip)
+
+
+@router.get("/methods")
+def list_methods() -> list[str]:
+    """The methods' names."""
+    return list(METHODS)
+
+
+@router.get("/videos/{video}/curves/{method}", response_model=list[float])
+def get_curve(video: Id, method: str) -> Response:
+    """A score for each second."""
+    scores = orjson.dumps(reviewing.curve(video, method), option=orjson.OPT_SERIALIZE_NUMPY)
+    return Response(scores, media_type="application/json")
+
+
+@router.post("/videos/{video}/curves/{method}")
+def add_curve(video: Id, method: str) -> JobStatus:
+    """Queue the working out of another method's curve."""
+    return queueing.add_curve(video, method)
+
+
+@router.get("/videos/{video}/comments")
+def get_comments(
+    video: Id, start: Annotated[Seconds, Query()], end: Annotated[Seconds, Query()]
+) -> reviewing.Said:
+    """The comments from one second up to another, evenly thinned if there are over 3,000."""
+    return reviewing.comments_between(video, start, end)
+
+
+@router.get("/videos/{video}/recap")
+def get_recap(video: Id) -> dict[str, Any]:
+    """The story of a video that has subtitles, as `gaoneng recap --fast --json` prints it."""
+    return reviewing.recap(video)
+
+
+@router.get("/videos/{video}/export/{name}", response_class=Response)
+def export(video: Id, name: str, clips: exporting.Selection | None = None) -> Response:
+    """The clips in a format of `gaoneng find --format`: those kept, if any are."""
+    file = exporting.editor_file(video, name, clips)
+    return attachment(file.name, file.text.encode(), "text/plain")

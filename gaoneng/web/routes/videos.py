@@ -1,0 +1,88 @@
+"""Adding, listing, analysing and removing videos."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import APIRouter, Request
+from pydantic import Field
+from starlette.concurrency import run_in_threadpool
+
+from gaoneng.api.studio import queueing, reviewing
+from gaoneng.api.studio.queueing import JobStatus
+from gaoneng.web.receiving import LARGEST_BODY, described, received
+from gaoneng.web.routes.common import Body, Id
+
+router = APIRouter(tags=["videos"])
+
+
+@dataclass(frozen=True)
+class Added:
+    id: int | None
+    """The video's number."""
+    job: int
+
+
+class Link(Body):
+    link: Annotated[str, Field(max_length=2000)]
+    comments_only: bool = False
+
+
+class Finding(Body):
+    method: str | None = None
+    top: Annotated[int, Field(ge=1, le=200)] | None = None
+    length: Annotated[float, Field(ge=5, le=3600)] = 90
+
+
+@router.get("/videos")
+def list_videos() -> list[reviewing.Listed]:
+    """The library, newest first."""
+    return reviewing.listing()
+
+
+@router.post(
+    "/videos",
+    max_body_size=LARGEST_BODY,
+    openapi_extra=described("comments", "video", "subtitles"),
+)
+async def add_video(request: Request) -> Added:
+    """Add a comments file, with or without its video and subtitles, and queue its analysis."""
+    async with received(request) as files:
+        job = await run_in_threadpool(queueing.add_files, files)
+    return Added(job.video, job.id)
+
+
+@router.post("/links")
+def add_link(body: Link) -> Added:
+    """Download and analyse a bilibili, YouTube or niconico link, or an av or BV number."""
+    job = queueing.add_link(body.link, body.comments_only)
+    return Added(job.video, job.id)
+
+
+@router.get("/videos/{video}")
+def get_video(video: Id) -> reviewing.Review:
+    """A video's state, which ends as done or failed, and its clips, best first."""
+    return reviewing.review(video)
+
+
+@router.post(
+    "/videos/{video}/files",
+    max_body_size=LARGEST_BODY,
+    openapi_extra=described("video", "subtitles"),
+)
+async def add_files(video: Id, request: Request) -> Added:
+    """Give a video that has only comments its picture or its subtitles."""
+    async with received(request) as files:
+        job = await run_in_threadpool(queueing.add_files, files, video)
+    return Added(job.video, job.id)
+
+
+@router.post("/videos/{video}/analysis")
+def analyse(video: Id, body: Finding) -> JobStatus:
+    """Propose clips afresh. Those kept, rejected, edited or added stay as they are."""
+    return queueing.analyse(video, body.method, body.top, body.length)
+
+
+@router.delete("/videos/{video}", status_code=204)
+def remove_video(video: Id) -> None:
+    """Remove a video with its decisions, and delete the copies that were uploaded for it."""
+    queueing.remove_video(video)

@@ -1,0 +1,45 @@
+// The HTTP API, drawn from its OpenAPI description.
+
+import { get } from "../api.js";
+import { fill, h } from "../dom.js";
+import { heading, link, loader } from "../widgets.js";
+
+export function referencePage({ place, signal }) {
+  const body = h("section.stack");
+  fill(place, heading("HTTP API", null, link("", "/openapi.json", "openapi.json")), body);
+  loader(body, () => get("../openapi.json", signal), operations)();
+}
+
+function operations({ paths, components }) {
+  /** A schema as one would write its type. */
+  const shape = (schema, indent = "") => {
+    if (schema.$ref) return shape(components.schemas[schema.$ref.split("/").at(-1)], indent);
+    if (schema.anyOf) return schema.anyOf.map((each) => shape(each, indent)).join(" | ");
+    if (schema.enum) return schema.enum.map((each) => `"${each}"`).join(" | ");
+    if (schema.type === "array")
+      return `[${(schema.prefixItems ?? [schema.items]).map((each) => shape(each, indent)).join(", ")}]`;
+    if (!schema.properties) return schema.format === "binary" ? "file" : (schema.type ?? "any");
+    const lines = Object.entries(schema.properties).map(
+      ([name, each]) =>
+        `${indent}  ${name}${schema.required?.includes(name) ? "" : "?"}: ${shape(each, `${indent}  `)}\n`,
+    );
+    return `{\n${lines.join("")}${indent}}`;
+  };
+  const bodies = (arrow, { content = {} } = {}) =>
+    Object.entries(content).map(([type, { schema }]) =>
+      h("pre", `${arrow} ${type} ${shape(schema)}`),
+    );
+  const operation = (path, method, { description, parameters = [], requestBody, responses }) =>
+    h(
+      "details.panel.operation",
+      h("summary", h("code", `${method.toUpperCase()} ${path}`), h("span.hint", description)),
+      parameters
+        .filter((each) => each.in === "query")
+        .map(({ name, schema }) => h("pre", `?${name}=${shape(schema)}`)),
+      bodies("→", requestBody),
+      bodies("←", responses[200]),
+    );
+  return Object.entries(paths).map(([path, methods]) =>
+    Object.entries(methods).map((each) => operation(path, ...each)),
+  );
+}

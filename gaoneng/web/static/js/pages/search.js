@@ -1,0 +1,135 @@
+// Scenes by what viewers said, and a tray of them to cut into one reel.
+
+import { get } from "../api.js";
+import { fill, h, set } from "../dom.js";
+import { icon } from "../icons.js";
+import { cut, reelFields } from "../reels.js";
+import { button, dialog, form, loader, notice, still, submit, tool } from "../widgets.js";
+import { lengthOf, range, t } from "../words.js";
+
+const same = (one) => (other) => one.video === other.video && one.start === other.start;
+
+export function searchPage({ place, query, signal }) {
+  const text = query.get("q")?.trim() ?? "";
+  const box = h("input", {
+    name: "q",
+    type: "search",
+    value: text,
+    maxlength: 500,
+    autocomplete: "off",
+    placeholder: t("searchExample"),
+    "aria-label": t("search"),
+  });
+  const go = ({ q }) => (location.hash = `#/search?${new URLSearchParams({ q })}`);
+  const [results, tray] = [h("section"), reelTray()];
+  fill(
+    place,
+    form(".search-form", go, icon("search"), box, submit(t("search"))),
+    results,
+    tray.element,
+  );
+  if (!text) {
+    fill(results, notice("search", t("searchTitle"), t("searchText")));
+    return box.focus();
+  }
+  const draw = (hits) =>
+    hits.length
+      ? [
+          h("p.hint", t("scenes", { n: hits.length })),
+          h(
+            "ol.hits",
+            hits.map((hit) => hitRow(hit, tray)),
+          ),
+        ]
+      : notice("search", t("noHits"), t("noHitsText"));
+  loader(results, () => get(`search?${new URLSearchParams({ q: text })}`, signal), draw)();
+}
+
+function hitRow(hit, tray) {
+  const { video, name, start, end, quotes } = hit;
+  const piece = {
+    video,
+    name,
+    start,
+    end,
+    title: (quotes[0] ?? []).map(({ text }) => text).join(""),
+  };
+  const marked = (quote) =>
+    h(
+      "li",
+      quote.map(({ text, matches }) => (matches ? h("mark", text) : text)),
+    );
+  const add = button("", null, "", () => tray.toggle(piece), {
+    disabled: !hit.has_media,
+    title: hit.has_media ? null : t("needsVideo"),
+  });
+  tray.watch(() => {
+    const held = tray.holds(piece);
+    set(fill(add, icon(held ? "check" : "add"), h("span", t(held ? "inReel" : "addToReel"))), {
+      "aria-pressed": held,
+    });
+  });
+  return h(
+    "li.hit",
+    h(
+      "a",
+      { href: `#/videos/${video}?t=${start}&to=${end}` },
+      h(".poster", icon("comments"), hit.has_media && still(video, (start + end) / 2)),
+      h(".text", h("h3", name, h("time", range(hit))), h("ul.quotes", quotes.map(marked))),
+    ),
+    add,
+  );
+}
+
+/** What is in it lasts from one search to the next. */
+function reelTray() {
+  let pieces = JSON.parse(localStorage.getItem("tray") ?? "[]");
+  const [element, watchers] = [h("aside.tray"), []];
+  const keep = (kept) => {
+    pieces = kept;
+    localStorage.setItem("tray", JSON.stringify(pieces));
+    for (const show of watchers) show();
+  };
+  const holds = (piece) => pieces.some(same(piece));
+  const toggle = (piece) =>
+    keep(holds(piece) ? pieces.filter((other) => !same(piece)(other)) : [...pieces, piece]);
+  const watch = (show) => {
+    watchers.push(show);
+    show();
+  };
+  const review = () => {
+    const start = async (options) => {
+      await cut(pieces, options);
+      box.close();
+      keep([]);
+    };
+    const line = (piece) => {
+      const drop = () => {
+        toggle(piece);
+        pieces.length ? item.remove() : box.close();
+      };
+      const item = h(
+        "li",
+        h("p", h("time", range(piece)), h("span", piece.name)),
+        tool("close", t("delete"), drop),
+      );
+      return item;
+    };
+    const isOneVideo = pieces.every(({ video }) => video === pieces[0].video);
+    const box = dialog(
+      t("cutReel"),
+      h("ol.lines", pieces.map(line)),
+      form(".stack", start, reelFields(isOneVideo), h(".actions", submit(t("cutReel")))),
+    );
+  };
+  watch(() => {
+    element.hidden = !pieces.length;
+    fill(
+      element,
+      h("span", `${t("scenes", { n: pieces.length })} · ${lengthOf(pieces)}`),
+      button(".quiet", null, t("clear"), () => keep([])),
+      button(".primary", "cut", t("makeReel"), review),
+    );
+  });
+  return { element, holds, toggle, watch };
+}

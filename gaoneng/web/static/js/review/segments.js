@@ -1,0 +1,77 @@
+// Playing what browsers cannot, from segments that the server converts as they are needed.
+
+import { ask } from "../api.js";
+import { sleep } from "../dom.js";
+import { t } from "../words.js";
+
+const AHEAD = 3; // segments
+const KEPT_SECONDS = 120; // either side of the playhead
+const RETRY_MS = 1500;
+
+/** Feeds `media` until `signal` aborts or something fails, so it ends only by throwing. */
+export async function playSegments(media, video, playback, signal) {
+  const { segment_type: type, segment_seconds: length } = playback;
+  const Source = window.MediaSource ?? window.ManagedMediaSource;
+  if (!Source?.isTypeSupported(type)) throw new Error(t("cannotPlay"));
+  const next = (target, ...names) =>
+    new Promise((resolve) => {
+      const heard = new AbortController();
+      heard.signal.onabort = resolve;
+      for (const name of names)
+        target.addEventListener(name, () => heard.abort(), { signal: heard.signal });
+    });
+
+  const source = new Source();
+  media.disableRemotePlayback = true; // without which an iPhone opens no source
+  media.src = URL.createObjectURL(source);
+  await next(source, "sourceopen");
+  URL.revokeObjectURL(media.src);
+  source.duration = video.seconds;
+  const buffer = source.addSourceBuffer(type);
+
+  // A sliver after the last whole segment may hold no frame.
+  const last = Math.max(Math.ceil((video.seconds - 0.1) / length) - 1, 0);
+  const current = () => Math.min(Math.floor(media.currentTime / length), last);
+  const isHeld = (number) => {
+    const middle = (number * length + Math.min((number + 1) * length, video.seconds)) / 2;
+    const { buffered } = buffer;
+    return Array.from(buffered, (_, at) => at).some(
+      (at) => buffered.start(at) <= middle && middle <= buffered.end(at),
+    );
+  };
+  const forget = async (start, end) => {
+    if (start >= end) return;
+    buffer.remove(start, end);
+    await next(buffer, "updateend");
+  };
+
+  let [wanted, fetching] = [null, new AbortController()];
+  const isNear = (number) => number >= current() && number <= current() + AHEAD;
+  media.addEventListener("seeking", () => isNear(wanted) || fetching.abort(), { signal });
+
+  for (let appended; ; signal.throwIfAborted()) {
+    const near = Array.from({ length: AHEAD + 1 }, (_, step) => current() + step);
+    wanted = near.find((number) => number <= last && number !== appended && !isHeld(number));
+    if (wanted === undefined) {
+      if (isNear(last) && isHeld(last) && source.readyState === "open") source.endOfStream();
+      await next(media, "timeupdate", "seeking", "emptied");
+      continue;
+    }
+    let bytes;
+    try {
+      fetching = new AbortController();
+      const options = { signal: AbortSignal.any([signal, fetching.signal]) };
+      bytes = await (await ask(`videos/${video.id}/segments/${wanted}`, options)).arrayBuffer();
+    } catch (error) {
+      if (error.status) throw error;
+      if (error.name !== "AbortError") await sleep(RETRY_MS);
+      continue;
+    }
+    await forget(0, media.currentTime - KEPT_SECONDS);
+    await forget(media.currentTime + KEPT_SECONDS, source.duration);
+    buffer.timestampOffset = wanted * length;
+    buffer.appendBuffer(bytes);
+    await next(buffer, "updateend");
+    appended = wanted;
+  }
+}

@@ -1,0 +1,217 @@
+// The curve under the player: a close view where clips are trimmed, over a map of the whole video.
+
+import { chart } from "../chart.js";
+import { clamp, fill, h, keyed, percent, set } from "../dom.js";
+import { clock, t } from "../words.js";
+import { SHORTEST } from "./clips.js";
+
+const [FIRST_REACH, LEAST_REACH] = [240, 10]; // seconds in the close view
+const TICK_STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21600];
+const TICK_PIXELS = 90;
+
+/** Call `move` for a press on `element` and as it is dragged, and `end` on its release. */
+function onDrag(element, move, end) {
+  element.addEventListener("pointerdown", (press) => {
+    if (press.button) return;
+    press.stopPropagation();
+    element.setPointerCapture(press.pointerId);
+    element.onpointermove = (event) => move(event, press);
+    element.onlostpointercapture = () => {
+      element.onpointermove = null;
+      end?.();
+    };
+    move(press, press);
+  });
+}
+
+export class Timeline {
+  #curves = [];
+  #start = 0;
+  #width = 0;
+  #dragging = false;
+  #parts = {};
+
+  constructor(video, player, clips, signal) {
+    Object.assign(this, { player, clips, duration: Math.max(video.seconds, 1) });
+    this.reach = Math.min(FIRST_REACH, this.duration);
+    const part = (name) => (this.#parts[name] = h(`.${name}`));
+    const labels = video.labels.map(([start, end]) =>
+      this.#placed(h("i.label", { title: t("fromFile") }), start, end),
+    );
+    // Children of a sheet are placed by their times, and the style sheet scales them to its view.
+    this.close = h(
+      ".close.sheet",
+      part("ticks"),
+      part("plot"),
+      labels,
+      part("spans"),
+      part("pending"),
+      part("head"),
+      part("pointer"),
+    );
+    this.map = h(
+      ".map.sheet",
+      { style: { "--from": 0, "--reach": this.duration } },
+      part("outline"),
+      part("marks"),
+      part("window"),
+      part("needle"),
+    );
+    this.element = h(".timeline", this.close, this.map);
+    this.showSpans = keyed(this.#parts.spans, (clip) => this.#span(clip));
+    this.showPending(null);
+    this.#listen(signal);
+  }
+
+  #listen(signal) {
+    const { player, clips, close, map } = this;
+    const scrub = (event) => {
+      this.#dragging = true;
+      player.seek(this.#timeAt(event));
+    };
+    onDrag(close, scrub, () => (this.#dragging = false));
+    onDrag(map, (event, press) => {
+      const time = this.#shareAt(map, event) * this.duration;
+      this.#view(time - this.reach / 2, this.reach);
+      player.seek(time);
+      if (event === press)
+        clips.select(clips.all.find((clip) => clip.start <= time && time <= clip.end) ?? null);
+    });
+    close.addEventListener("pointermove", (event) => {
+      fill(this.#parts.pointer, h("time", clock(this.#timeAt(event), this.reach < 120)));
+      this.#parts.pointer.style.left = percent(this.#shareAt(close, event));
+    });
+    close.addEventListener("wheel", (event) => {
+      event.preventDefault();
+      const across = event.deltaX || (event.shiftKey ? event.deltaY : 0);
+      if (event.shiftKey || Math.abs(across) > Math.abs(event.deltaY))
+        this.#view(this.#start + (across / this.#width) * this.reach, this.reach);
+      else this.zoom(2 ** clamp(event.deltaY / 300, -1, 1), this.#timeAt(event));
+    });
+    const resized = new ResizeObserver(() => {
+      this.#width = close.clientWidth;
+      this.showCurves(this.#curves);
+    });
+    resized.observe(close);
+    signal.addEventListener("abort", () => resized.disconnect());
+    player.on("tick", (time) => this.#follow(time));
+    clips.on("change", () => this.#showClips());
+  }
+
+  showCurves(curves) {
+    this.#curves = curves;
+    fill(this.#parts.outline, chart(curves, 0, this.duration, Math.max(this.#width / 3, 1)));
+    this.#view(this.#start, this.reach);
+  }
+
+  /** Where a new clip will start, or null. */
+  showPending(time) {
+    set(this.#placed(this.#parts.pending, time, time), { hidden: time === null });
+  }
+
+  /** Show `factor` times as much, with `anchor` staying where it is. */
+  zoom(factor, anchor = this.player.time) {
+    const reach = clamp(this.reach * factor, Math.min(LEAST_REACH, this.duration), this.duration);
+    this.#view(anchor - ((anchor - this.#start) * reach) / this.reach, reach);
+  }
+
+  /** Bring a clip to the middle, with room to drag its edges. */
+  reveal({ start, end }) {
+    const reach = Math.min(Math.max(this.reach, 1.5 * (end - start)), this.duration);
+    this.#view((start + end - reach) / 2, reach);
+  }
+
+  #view(start, reach) {
+    [this.#start, this.reach] = [clamp(start, 0, this.duration - reach), reach];
+    const end = this.#start + reach;
+    set(this.close, { style: { "--from": this.#start, "--reach": reach } });
+    this.#placed(this.#parts.window, this.#start, end);
+    fill(this.#parts.plot, chart(this.#curves, this.#start, end, Math.max(this.#width / 2, 1)));
+    const step = TICK_STEPS.find((each) => (each / reach) * this.#width >= TICK_PIXELS) ?? reach;
+    const ticks = [];
+    for (let at = Math.ceil(this.#start / step) * step; at < end; at += step)
+      ticks.push(this.#placed(h("time", clock(at)), at, at));
+    fill(this.#parts.ticks, ticks);
+    this.#moveHeads(this.player.time);
+  }
+
+  #follow(time) {
+    const isOutside = time < this.#start || time > this.#start + this.reach;
+    if (isOutside && !this.#dragging) this.#view(time - this.reach / 4, this.reach);
+    else this.#moveHeads(time);
+  }
+
+  #moveHeads(time) {
+    this.#parts.head.style.transform = `translateX(${((time - this.#start) / this.reach) * this.#width}px)`;
+    this.#parts.needle.style.transform = `translateX(${(time / this.duration) * this.#width}px)`;
+  }
+
+  #showClips() {
+    const { all } = this.clips;
+    this.showSpans(all);
+    fill(
+      this.#parts.marks,
+      all.map((clip) => this.#placed(h(`i.${clip.verdict}`), clip.start, clip.end)),
+    );
+  }
+
+  #span(clip) {
+    const [name, edges] = [
+      h("span"),
+      { start: this.#edge(clip, "start"), end: this.#edge(clip, "end") },
+    ];
+    const element = h(
+      ".span",
+      { onpointerdown: () => this.clips.select(clip) },
+      name,
+      edges.start,
+      edges.end,
+    );
+    const update = () => {
+      set(this.#placed(element, clip.start, clip.end), {
+        "data-verdict": clip.verdict,
+        "aria-current": clip === this.clips.selected,
+      });
+      fill(name, clip.title);
+      for (const [side, edge] of Object.entries(edges)) edge.dataset.time = clock(clip[side], true);
+    };
+    return { element, update };
+  }
+
+  /** While an edge is dragged, the picture shows the frame under it. */
+  #edge(clip, side) {
+    const edge = h(`.edge.${side}`, { title: t(side === "start" ? "markIn" : "markOut") });
+    let time;
+    const move = (event, press) => {
+      const [least, most] =
+        side === "start" ? [0, clip.end - SHORTEST] : [clip.start + SHORTEST, this.duration];
+      const moved = this.#timeAt(event) - this.#timeAt(press);
+      time = moved ? clamp(Math.round((clip[side] + moved) * 10) / 10, least, most) : clip[side];
+      if (event === press) this.clips.select(clip);
+      const { start, end } = { ...clip, [side]: time };
+      this.#placed(edge.parentNode, start, end);
+      edge.dataset.time = clock(time, true);
+      this.#dragging = true;
+      this.player.media.pause();
+      this.player.seek(time);
+    };
+    onDrag(edge, move, () => {
+      this.#dragging = false;
+      this.clips.change(clip, { [side]: time });
+    });
+    return edge;
+  }
+
+  #placed(element, start, end) {
+    return set(element, { "data-placed": true, style: { "--start": start, "--end": end } });
+  }
+
+  #shareAt(sheet, { clientX }) {
+    const { left, width } = sheet.getBoundingClientRect();
+    return clamp((clientX - left) / width, 0, 1);
+  }
+
+  #timeAt(event) {
+    return this.#start + this.#shareAt(this.close, event) * this.reach;
+  }
+}

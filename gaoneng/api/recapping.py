@@ -8,15 +8,17 @@ from gaoneng.errors import GaonengError
 from gaoneng.lazy import require_extra
 from gaoneng.numerics import Floats
 from gaoneng.progress import LOGGED, Progress
-from gaoneng.recap.language import language_of
+from gaoneng.recap.candidates import Candidate
 from gaoneng.recap.outline import Outline
 from gaoneng.recap.reading import read_story
 from gaoneng.recap.result import Recap
 from gaoneng.recap.story import Story
-from gaoneng.recap.summaries import Summaries
 from gaoneng.recap.telling import tell, to_tell
+from gaoneng.recap.writing import Verifier, Writer
 
 MODEL = "facebook/bart-large-cnn"
+CHECKER = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+NO_CHECKER = "none"
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 LEAST_WORDS = 50
@@ -30,6 +32,7 @@ def recap(
     comments: Source | None = None,
     fast: bool = False,
     model: PathLike | None = None,
+    checker: PathLike | None = None,
     encoder: PathLike | None = None,
     timed: bool = False,
     reading: Reading = AS_IT_IS,
@@ -42,8 +45,8 @@ def recap(
     """
     if not LEAST_WORDS <= words <= MOST_WORDS:
         raise GaonengError(f"--words is from {LEAST_WORDS} to {MOST_WORDS:,}, not {words}")
-    if fast and (model or encoder):
-        raise GaonengError("--fast uses no model; leave out --fast, or --model and --encoder")
+    if fast and (model or checker or encoder):
+        raise GaonengError("--fast uses no model; leave out either it or the models")
     path = Path(path)
     story = read_story(path, reading.encoding, progress)
     if (timed or comments is not None) and not story.timed:
@@ -51,33 +54,30 @@ def recap(
             f"{path} is a screenplay, which has no times. "
             f"Give the video's subtitles to use {'--format labels' if timed else '--comments'}."
         )
-    curve = None if comments is None else _curve(comments, story, reading, progress)
-    outline = Outline(story, curve)
+    outline = Outline(story)
+    if comments is not None:
+        outline = Outline(story, _curve(comments, story, reading, progress))
     if fast:
         return tell(outline, words)
-    name = _model_name(model or MODEL)
-    summaries = _summaries(outline, words, name, progress)
-    if not summaries:
-        language = "the story's language" if story.language == "other" else story.language
-        progress.note(
-            f"{path.name}: {name} cannot write {language}, so the recap is extracted; see --model"
-        )
+    model, checker = _model_name(model or MODEL), _model_name(checker or CHECKER)
+    english = story.language == "English"
+    encoder = _model_name(encoder or (ENCODER if english else MULTILINGUAL_ENCODER))
+    written = _written(outline, words, model, checker, progress)
+    if not written:
+        language = story.language.replace("other", "its language")
+        cause = f"cannot write {language}" if written is None else "wrote nothing that it bears out"
+        progress.note(f"{path.name}: {model} {cause}, so the recap is extracted; see --model")
         return tell(outline, words)
 
     from gaoneng.recap.models import Encoder
 
-    encoder = encoder or (ENCODER if story.language == "English" else MULTILINGUAL_ENCODER)
-    told = tell(outline, words, summaries, Encoder(_model_name(encoder), progress), name)
-    if told.model is None:
-        progress.note(f"{path.name}: {name} wrote nothing usable, so the recap is extracted")
-    return told
+    return tell(outline, words, written, Encoder(encoder, progress), model)
 
 
 def _model_name(given: PathLike) -> str:
-    folder = Path(given).expanduser()
+    name, folder = str(given), Path(given).expanduser()
     if folder.is_dir():
         return str(folder)
-    name = str(given)
     if folder.exists() or folder.is_absolute() or name.startswith(".") or name.count("/") > 1:
         raise GaonengError(
             f"{name} is not a folder. Give a model's folder, or a name like {MODEL}."
@@ -85,21 +85,29 @@ def _model_name(given: PathLike) -> str:
     return name
 
 
-def _summaries(outline: Outline, words: int, model: str, progress: Progress) -> list[str]:
-    """Of the sequences to tell, or none if the model cannot write the story's language."""
+def _written(
+    outline: Outline, words: int, model: str, checker: str, progress: Progress
+) -> list[Candidate] | None:
+    """What the model can truly say of the story, or None if it cannot write its language."""
     language = outline.story.language
     if language != "English" and model == MODEL:
-        return []
+        return None  # known without fetching it
     require_extra("recap", "recap without --fast", "torch", "transformers")
-    texts = [outline.sequences[number].text for number in to_tell(outline, words)]
-    summaries = Summaries(model, progress)
-    if language != "English":
-        # A model that can spell a language may still answer in English, so a few are tried first.
-        if not summaries.summariser.can_spell(texts[0]):
-            return []
-        if language_of(" ".join(summaries.of(texts[:2]))) != language:
-            return []
-    return summaries.of(texts)
+    numbers = to_tell(outline, words)
+    writer = Writer(model, progress)
+    if not writer.writes(language, [outline.sequences[number].text for number in numbers[:2]]):
+        return None
+    written = writer.sentences(outline, numbers)
+    del writer  # so that two models are never in memory at once
+    if checker == NO_CHECKER or (checker == CHECKER and language != "English"):
+        return written
+    try:
+        return Verifier(checker, progress).entailed(outline, written)
+    except GaonengError as error:
+        if checker != CHECKER:
+            raise
+        progress.note(f"The summaries are checked only by their words, since {error}")
+        return written
 
 
 def _curve(comments: Source, story: Story, reading: Reading, progress: Progress) -> Floats:

@@ -34,6 +34,13 @@ def recap(
             "[default: facebook/bart-large-cnn]",
         ),
     ] = None,
+    checker: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="An entailment model that drops untrue sentences, or none. [default: DeBERTa]",
+        ),
+    ] = None,
     encoder: Annotated[
         str | None,
         Option(metavar="NAME", help="A BERT-family model that weighs sentences. [default: MiniLM]"),
@@ -59,6 +66,7 @@ def recap(
             comments=comments,
             fast=fast,
             model=model,
+            checker=checker,
             encoder=encoder,
             timed=bool(editor_format),
             reading=read.reading(),

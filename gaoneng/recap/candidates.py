@@ -1,9 +1,9 @@
-"""The sentences that a recap may be made of: the story's own, and those a model wrote of it."""
+"""The sentences that a recap may be made of."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 from gaoneng.recap.cast import Cast
 from gaoneng.recap.language import (
@@ -14,28 +14,29 @@ from gaoneng.recap.language import (
     length,
     sentences_of,
     stem,
-    words_in,
+    without_asides,
 )
 from gaoneng.recap.merging import Sequence
+from gaoneng.recap.outline import Outline
 from gaoneng.recap.story import Line, span_of
+from gaoneng.recap.subtitles import SCENE_PAUSE
 from gaoneng.timeline.spans import Span
 
 # In words.
 SHORTEST = 5
+SHORTEST_FATE = 2
 LONGEST = 48
 SHORTEST_SPEECH = 9
 EXCHANGE = 22
-# Of a written sentence's content words, the share that must be in the scenes it tells.
-LEAST_GROUNDED = 0.5
 
 _NOT_NARRATIVE = re.compile(
     r"(?i:\b(?:i|me|my|we|us|our|you|your|camera|screen|frame|angle|close-?up|pov|[bf]\.g|[ov]\.[os]"
-    r"|cut to|dissolves?|fades?|montage|flashback|slow motion|a beat|cont'd|scene|cnn)\b)"
-    r"|[?:]|\.\.\.$|--|\. \."
+    r"|cut to|dissolves?|fades?|montage|flashback|slow motion|a beat|cont'd|scene|screenplays?)\b)"
+    r"|CNN|[?:]|\.\.\.$|--|\. \."
 )
 _LEANS_BACK = re.compile(r"(?i)(?:and|but|then|so|or|this|that|these|those|it|its|both)\b")
 _PRONOUN = re.compile(r"(?i)\b(?:he|she|they|his|her|him|them|their)\b")
-_ASIDE = re.compile(r" ?\([^()]*\)")
+_APART = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,12 +45,16 @@ class Candidate:
     sequence: int
     order: int
     """Within its sequence. Neighbours in the source differ by one."""
+    first: int
+    """The first scene that it tells."""
+    last: int
+    span: Span | None = None
     follows: "Candidate | None" = None
     """The sentence without which this one's 'he' or 'but' would make no sense."""
     quoted: bool = False
+    """Whether it is speech."""
     written: bool = False
     """By a model."""
-    span: Span | None = None
 
     @cached_property
     def length(self) -> float:
@@ -60,81 +65,92 @@ class Candidate:
         return (*self.follows.chain, self) if self.follows else (self,)
 
 
-def extracted(number: int, sequence: Sequence, cast: Cast, english: bool) -> list[Candidate]:
+def extracted(number: int, outline: Outline) -> list[Candidate]:
     """From subtitles, short exchanges; from a screenplay, sentences of action, and speeches."""
+    sequence = outline.sequences[number]
     if sequence.span:
-        return list(_exchanges(number, sequence))
+        return exchanges(number, sequence)
     found: list[Candidate] = []
     order = 0
-    for line in sequence.lines:
+    for line, scene in zip(sequence.lines, sequence.scenes, strict=True):
+        place = Candidate("", number, order, scene, scene)
         if line.speaker is None:
-            sentences = sentences_of(_ASIDE.sub("", line.text))
-            found += _narrative(sentences, number, order, cast, english)
+            sentences = sentences_of(without_asides(line.text))
+            found += narrative(sentences, place, outline)
             order += len(sentences)
-        elif SHORTEST_SPEECH <= length(line.text) < LONGEST - 4 and is_closed(line.text):
-            found.append(Candidate(_attributed(line), number, order, quoted=True))
+            continue
+        speech = _attributed(line)
+        if SHORTEST_SPEECH <= length(speech) <= LONGEST and is_closed(line.text):
+            found.append(replace(place, text=speech, quoted=True))
         order += 1
     return found
 
 
-def as_it_stands(number: int, sequence: Sequence) -> list[Candidate]:
-    """For a story too terse to have any whole sentence."""
-    return list(_exchanges(number, sequence))
+def around(written: list[Candidate], own: list[Candidate]) -> list[Candidate]:
+    """A sequence's written sentences, with its own from before and after the part they tell.
 
-
-def written(
-    number: int, summary: str, sequence: Sequence, cast: Cast, english: bool
-) -> list[Candidate]:
-    """A summary's sentences, less those that are unfinished, copied speech or made up."""
-    source = {stem(part) for word in words_in(sequence.text.lower()) for part in word.split("'")}
-    sentences = [
-        sentence if _is_grounded(sentence, sequence, source, cast) else ""
-        for sentence in sentences_of(summary)
+    Models tell how a scene opens, and often stop short of how it ends.
+    """
+    stems = [set(map(stem, content_words(candidate.text))) for candidate in own]
+    told = [
+        own[max(range(len(own)), key=lambda at: len(stems[at] & words))].order
+        for words in (set(map(stem, content_words(sentence.text))) for sentence in written)
+        if own
     ]
-    return _narrative(sentences, number, 0, cast, english, by_model=True)
+    if not told:
+        return written or own
+    moved: dict[Candidate, Candidate] = {}
+    for candidate in own:
+        outside = not min(told) <= candidate.order <= max(told)
+        if outside and (candidate.follows is None or candidate.follows in moved):
+            order = candidate.order + (_APART if candidate.order > max(told) else -_APART)
+            follows = candidate.follows and moved[candidate.follows]
+            moved[candidate] = replace(candidate, order=order, follows=follows)
+    return [*written, *moved.values()]
 
 
-def _is_grounded(sentence: str, sequence: Sequence, source: set[str], cast: Cast) -> bool:
-    names = [word.split("'")[0] for word in words_in(sentence) if word[0].isupper()]
-    strangers = {name for name in names if stem(name.lower()) not in source} - cast.other_names
-    if strangers and not _opens_plainly(sentence, strangers):
-        return False
-    if any(number not in sequence.text for number in re.findall(r"\d+", sentence)):
-        return False
-    # 'Ann tells Ann' is how a model shows that it has lost track of who is who.
-    if any(
-        len(re.findall(rf"\b{re.escape(n)}\b(?!')", sentence)) > 1 for n in cast.named(sentence)
-    ):
-        return False
-    bare = sentence.rstrip(".!。")
-    if any(line.speaker is not None and bare in line.text for line in sequence.lines):
-        return False
-    words = content_words(sentence)
-    return sum(stem(word) in source for word in words) >= LEAST_GROUNDED * len(words) > 0
-
-
-def _opens_plainly(sentence: str, capitalised: set[str]) -> bool:
-    """Whether the only capital unaccounted for is that of an opening 'The' or 'They'."""
-    first = words_in(sentence)[0].split("'")[0]
-    return capitalised == {first} and not content_words(first)
-
-
-def _narrative(
-    sentences: list[str], number: int, first: int, cast: Cast, english: bool, by_model: bool = False
-) -> list[Candidate]:
+def narrative(sentences: list[str], place: Candidate, outline: Outline) -> list[Candidate]:
+    """Those of the sentences that tell the story and make sense, in order from `place` on."""
+    english = outline.story.language == "English"
     found: list[Candidate] = []
-    for order, sentence in enumerate(sentences, first):
-        if not SHORTEST <= length(sentence) <= LONGEST or not _is_whole(sentence):
+    for order, sentence in enumerate(sentences, place.order):
+        shortest = SHORTEST_FATE if outline.tells_a_fate(sentence) else SHORTEST
+        if not shortest <= length(sentence) <= LONGEST or not _is_whole(sentence):
             continue
         if english and _NOT_NARRATIVE.search(sentence):
             continue
         follows = None
-        if english and _leans_back(sentence, cast):
+        if english and _leans_back(sentence, outline.cast):
             if not found or found[-1].order != order - 1:
                 continue
             follows = found[-1]
-        found.append(Candidate(sentence, number, order, follows, written=by_model))
+        found.append(replace(place, text=sentence, order=order, follows=follows))
     return found
+
+
+def exchanges(number: int, sequence: Sequence) -> list[Candidate]:
+    """Runs of lines, since one line of subtitles alone means little."""
+    lines = [line._replace(text=_cut_short(line.text)) for line in sequence.lines]
+    starts, words = [0], 0.0
+    for at, line in enumerate(lines):
+        size = length(_attributed(line))
+        paused = words >= SHORTEST_SPEECH and _pause(lines[at - 1], line) >= SCENE_PAUSE
+        if at and (paused or words >= EXCHANGE or words + size > LONGEST):
+            starts.append(at)
+            words = 0
+        words += size
+    return [
+        Candidate(
+            joined(map(_attributed, lines[start:end])),
+            number,
+            order,
+            sequence.scenes[start],
+            sequence.scenes[end - 1],
+            span_of(lines[start:end]),
+            quoted=True,
+        )
+        for order, (start, end) in enumerate(pairwise([*starts, len(lines)]))
+    ]
 
 
 def _is_whole(sentence: str) -> bool:
@@ -145,29 +161,21 @@ def _is_whole(sentence: str) -> bool:
 
 def _leans_back(sentence: str, cast: Cast) -> bool:
     pronoun = _PRONOUN.search(sentence)
-    unexplained = pronoun and not cast.named(sentence[: pronoun.start()])
-    return bool(unexplained or _LEANS_BACK.match(sentence))
+    if pronoun is None:
+        return bool(_LEANS_BACK.match(sentence))
+    # In 'Sue invites him', the one name is not who 'him' is.
+    needed = 2 if pronoun[0] in ("him", "them") and pronoun.start() < 30 else 1
+    return len(cast.named(sentence[: pronoun.start()])) < needed or bool(
+        _LEANS_BACK.match(sentence)
+    )
 
 
 def _attributed(line: Line) -> str:
     return f"{line.speaker}: “{closed(line.text)}”" if line.speaker else closed(line.text)
 
 
-def _exchanges(number: int, sequence: Sequence) -> Iterator[Candidate]:
-    """A line of subtitles alone means little, so runs of them are quoted."""
-    runs: list[list[Line]] = []
-    words = 0.0
-    for line in sequence.lines:
-        line = line._replace(text=_cut_short(line.text))
-        size = length(_attributed(line))
-        if not runs or words >= EXCHANGE or words + size > LONGEST:
-            runs.append([])
-            words = 0
-        runs[-1].append(line)
-        words += size
-    for order, run in enumerate(runs):
-        text = joined(map(_attributed, run))
-        yield Candidate(text, number, order, quoted=True, span=span_of(run))
+def _pause(before: Line, after: Line) -> float:
+    return after.span.start - before.span.end if before.span and after.span else 0
 
 
 def _cut_short(text: str) -> str:

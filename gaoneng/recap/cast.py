@@ -16,6 +16,12 @@ MOST_MAIN = 8
 LEAST_MAIN_SHARE = 0.12
 MOST_KNOWN = 200
 
+_SURNAMES = (
+    "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭曾肖萧田董袁潘蒋蔡余杜叶"
+    "程苏魏吕丁沈姚卢姜崔钟谭陆汪范金石廖贾夏韦邹孟熊秦邱江尹薛段雷侯龙史陶黎贺顾毛郝龚邵"
+)
+_CALLED = re.compile(r"(?m)(?:^(?:\w+ )?|[,.!?] )(\w\w+)(?=[,.!?])")
+CAPITALISED_PAIR = re.compile(r"\b([A-Z]\w+) (?=([A-Z]\w+))")
 _SHOUTED = re.compile(r"\b(?:Ma?c)?[A-ZÀ-ÖØ-Þ]+\b(?:'[A-Z]+\b)?")
 
 
@@ -36,14 +42,9 @@ class Cast:
         counts = Counter(name for line in story.lines for name in known.present([line]))
         top = max(counts.values(), default=1)
         ranked = sorted(counts, key=lambda name: (-counts[name], name))
-        text = "\n".join(line.text for line in story.lines)
-        beside = re.findall(
-            r"(?<=[a-z,] )([A-Z]\w+) (?=([A-Z]\w+))|^([A-Z]\w+) ([A-Z]\w+)", text, re.M
-        )
-        pairs = [{word for word in pair if word} for pair in beside]
-        others = frozenset(
-            word for pair in pairs if pair & set(ranked[:MOST_MAIN]) for word in pair
-        )
+        pairs = [set(pair) for pair in CAPITALISED_PAIR.findall(story.text)]
+        leads = ranked[:MOST_MAIN]
+        others = frozenset(word for pair in pairs if not pair.isdisjoint(leads) for word in pair)
         return cls({name: counts[name] / top for name in ranked}, others)
 
     @cached_property
@@ -80,10 +81,12 @@ def _spoken_names(story: Story) -> Counter[str]:
     if story.language == "Chinese":
         return _chinese_names(texts)
     spellings = _spellings(texts)
+    # Places have capitals too, but only people are called by name.
+    called = {word for word in _CALLED.findall(story.text) if word.istitle()}
     names: Counter[str] = Counter()
     for word, forms in spellings.items():
         form, count = forms.most_common(1)[0]
-        if form.istitle() and word not in STOP_WORDS and len(word) > 1:
+        if form in called and word not in STOP_WORDS:
             names[form] = count
     # German gives every noun a capital, and then it marks no name.
     return names if names.total() < sum(map(Counter.total, spellings.values())) / 8 else Counter()
@@ -101,7 +104,19 @@ def _chinese_names(texts: list[str]) -> Counter[str]:
             start += len(word)
         # Familiar names, which the dictionary lacks: 阿明.
         names.update(re.findall(r"阿\w(?=\W|$)", text))
-    return Counter({name: count for name, count in names.items() if count > 2})
+    # The tagger guesses freely, so a name must also open with a surname, or be called out.
+    whole = "\n".join(texts)
+    return Counter(
+        {
+            name: count
+            for name, count in names.most_common(MOST_KNOWN)
+            if count > 2
+            and (
+                fold([name])[0][0] in _SURNAMES
+                or len(re.findall(rf"(?<!\w){re.escape(name)}[呀啊]?[，,！!]", whole)) > 2
+            )
+        }
+    )
 
 
 def _spellings(texts: Iterable[str]) -> dict[str, Counter[str]]:
@@ -120,6 +135,14 @@ def in_plain_case(story: Story) -> Story:
     written = _spellings(line.text for line in story.lines)
     spoken = _spellings(line.text for line in story.lines if line.speaker is not None)
 
+    # A character enters in capitals, and often under a fuller name than the speeches bear.
+    introduced = {
+        word
+        for pair in re.findall(r"\b([A-Z]{2,}) (?=([A-Z]{2,})(?: ?[,(]))", story.text)
+        if not speakers.isdisjoint(map(str.lower, pair))
+        for word in pair
+    }
+
     def spelling(word: str) -> str:
         key = word.lower()
         usual = [form for form, _ in written.get(key, Counter()).most_common() if form != word]
@@ -127,7 +150,7 @@ def in_plain_case(story: Story) -> Story:
             return word
         if usual:
             return usual[0]
-        if key in speakers:
+        if key in speakers or word in introduced:
             return word.capitalize()
         return word if key in spoken or not re.search("[aeiouy]", key) else key
 

@@ -60,6 +60,11 @@ def sentences_of(text: str) -> list[str]:
     return [sentence for sentence in _SENTENCE_BREAK.split(text.strip()) if sentence]
 
 
+def without_asides(text: str) -> str:
+    """'Ann (30) waits.' → 'Ann waits.'"""
+    return re.sub(r" ?(?:\([^()]*\)|（[^（）]*）)", "", text)
+
+
 def is_closed(text: str) -> bool:
     """Whether the text ends as a sentence does."""
     return bool(_CLOSED.search(text[-8:]))

@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -23,7 +24,10 @@ _FURNITURE = re.compile(
 )
 _TWICE_NUMBERED = re.compile(rf"({_NUMBER})\.?\s*(\D.*?)\s*\1\.?")
 _MARGIN_NUMBER = re.compile(rf"{_NUMBER}\.?\s{{2,}}(?=[A-Z])")
+_DATE_OR_PAGE = re.compile(r"\d/\d\d?/\d\d|\w\W{0,3} \d{1,3}\.$")
+_ENDINGS = ("ing", "ed", "ly", "er", "ers", "tion", "tions", "ment", "ness")
 _LONGEST_FURNITURE = 200
+LEAST_PAGES = 20
 
 
 class Row(NamedTuple):
@@ -45,7 +49,7 @@ def rows_of(text: str) -> list[Row]:
         for number, line in enumerate(text.split("\n"))
         if _GONE not in line or line.strip(f" {_GONE}")
     ]
-    return _single_spaced(rows)
+    return _unhyphenated(_single_spaced(_without_running_heads(rows)))
 
 
 def _row(number: int, line: str) -> Row:
@@ -62,6 +66,32 @@ def _row(number: int, line: str) -> Row:
     if (margin := _MARGIN_NUMBER.match(text)) and text.isupper():
         return Row(number, indent, " ".join(text[margin.end() :].split()), numbered=True)
     return Row(number, indent, spaced_once)
+
+
+def _without_running_heads(rows: list[Row]) -> list[Row]:
+    """The title and date that head every page."""
+    shapes = {row: re.sub(r"\d+", "0", row.text) for row in rows if _DATE_OR_PAGE.search(row.text)}
+    pages = Counter(shapes.values())
+    return [
+        row._replace(text="") if pages[shapes.get(row, "")] >= LEAST_PAGES else row for row in rows
+    ]
+
+
+def _unhyphenated(rows: list[Row]) -> list[Row]:
+    """'sing-' / 'ing' is one word if the script has it elsewhere; 'well-' / 'known' is two."""
+    known = set(re.findall(r"[a-z]+", " ".join(row.text for row in rows).lower()))
+    emptied = set()
+    for at in range(len(rows) - 1):
+        row, below = rows[at], rows[at + 1]
+        if not row.text.endswith("-") or not (head := re.search(r"([A-Za-z]+)-$", row.text[-30:])):
+            continue
+        if tail := re.match(r"([a-z]+)\S* ?", below.text):
+            whole = (head[1] + tail[1]).lower() in known or tail[1] in _ENDINGS
+            rows[at] = row._replace(text=row.text[: -1 if whole else None] + tail[0].rstrip())
+            rows[at + 1] = below._replace(text=below.text[tail.end() :])
+            if not rows[at + 1].text:
+                emptied.add(at + 1)
+    return [row for at, row in enumerate(rows) if at not in emptied]
 
 
 def _single_spaced(rows: list[Row]) -> list[Row]:

@@ -18,11 +18,19 @@ SAME_PEOPLE_PAUSE = 15.0
 
 @dataclass(frozen=True, eq=False)
 class Sequence:
-    """Scenes `first` to `last`, or a part of one long scene."""
+    """Neighbouring scenes, or a part of one long scene."""
 
-    first: int
-    last: int
     lines: tuple[Line, ...]
+    scenes: tuple[int, ...]
+    """The scene of each line."""
+
+    @property
+    def first(self) -> int:
+        return self.scenes[0]
+
+    @property
+    def last(self) -> int:
+        return self.scenes[-1]
 
     @cached_property
     def length(self) -> float:
@@ -45,10 +53,10 @@ def sequences_of(story: Story, cast: Cast, merge: bool = True) -> list[Sequence]
     sequences: list[Sequence] = []
     for number, scene in enumerate(story.scenes):
         for lines in _parts(scene):
-            part = Sequence(number, number, lines)
+            part = Sequence(lines, (number,) * len(lines))
             if merge and sequences and _belong_together(sequences[-1], part, cast):
                 before = sequences.pop()
-                part = Sequence(before.first, number, before.lines + lines)
+                part = Sequence(before.lines + lines, before.scenes + part.scenes)
             sequences.append(part)
     return sequences
 

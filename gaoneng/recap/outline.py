@@ -1,12 +1,15 @@
 """What is known of a story before any model reads it."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
 from gaoneng.numerics import Floats
 from gaoneng.recap.cast import Cast
+from gaoneng.recap.language import sentences_of, without_asides
 from gaoneng.recap.learnt import Learnt, shipped
 from gaoneng.recap.merging import Sequence, sequences_of
 from gaoneng.recap.salience import audience_of, features_of, salience_of
@@ -18,13 +21,20 @@ from gaoneng.recap.topics import topic_words
 AUDIENCE_WEIGHT = 1.0
 # How much salience a sequence loses by lying next to a chosen one, so that no act goes untold.
 CROWDING = 0.5
+INTRODUCED = 4
+_FATE = re.compile(
+    r"\b(?:dies|died|(?:is|falls|lies|drops) dead|kill(?:s|ed)|murder(?:s|ed)|is shot|stabs|suicide"
+    r"|shoots(?!.{0,25}(?:look|glance))|arrest(?:s|ed)|escapes|rescues|betray(?:s|ed)|confesses"
+    r"|marries|proposes|pregnant|gives birth|in love|is fired|quits)\b"
+)
+_PRESENTS = r"\b{}(?: [A-Z]\w+)?(?:,? (?:who )?is|, [^,]{{1,20}},|,) (?:an?|the|his|her) "
 
 
 @dataclass(frozen=True, eq=False)
 class Outline:
     story: Story
-    curve: Floats | None = None
-    """The audience's score for each second."""
+    curve: Floats = field(default_factory=lambda: np.zeros(0))
+    """The audience's score for each second, as far as it is known."""
     merge: bool = True
     count_topics: bool = True
     learnt: Learnt = field(default_factory=shipped)
@@ -56,14 +66,36 @@ class Outline:
     @cached_property
     def salience(self) -> Floats:
         """Of each sequence, in standard deviations."""
-        salience = salience_of(self.features, self.learnt.salience_weights)
-        if self.curve is None:
-            return salience
-        return salience + AUDIENCE_WEIGHT * audience_of(self.sequences, self.curve)
+        return salience_of(self.features, self.learnt.salience_weights)
+
+    @cached_property
+    def introductions(self) -> dict[str, int]:
+        """Sentences that present a lead, as 'Ann, a nurse, waits', with their sequences."""
+        found: dict[str, int] = {}
+        for name in self.cast.main[:INTRODUCED]:
+            presents = re.compile(_PRESENTS.format(re.escape(name)))
+            mentions = (
+                (sentence, number)
+                for number, sequence in enumerate(self.sequences)
+                for line in sequence.lines
+                if line.speaker is None and name in line.text
+                for sentence in sentences_of(without_asides(line.text))
+                if name in sentence
+            )
+            first = (each for each in islice(mentions, 3) if presents.search(each[0]))
+            found.update(islice(first, 1))
+        return found
+
+    def tells_a_fate(self, sentence: str) -> bool:
+        """Whether it names a main character and a turn that no recap should skip."""
+        return bool(_FATE.search(sentence)) and any(
+            name in self.cast.main for name in self.cast.named(sentence)
+        )
 
     def most_salient(self, count: int) -> list[int]:
         """The places in `sequences` of those to tell, best first."""
-        scores = self.salience.copy()
+        audience = audience_of([sequence.span for sequence in self.sequences], self.curve)
+        scores = self.salience + AUDIENCE_WEIGHT * audience
         places = np.arange(len(scores))
         chosen = []
         for _ in range(min(count, len(scores))):

@@ -11,6 +11,7 @@ from gaoneng.recap.cast import Cast
 from gaoneng.recap.language import length, stem
 from gaoneng.recap.merging import Sequence
 from gaoneng.recap.terms import Terms
+from gaoneng.timeline.spans import Span
 
 AFTERMATH = 5  # seconds
 BEST_SECONDS = 15
@@ -48,15 +49,15 @@ def salience_of(features: Mapping[str, Floats], weights: Mapping[str, float]) ->
     return standardised(np.sum([weights[name] * features[name] for name in weights], axis=0))
 
 
-def audience_of(sequences: Items[Sequence], curve: Floats) -> Floats:
-    """The curve's best stretch in each sequence, or just after its last line."""
-    peaks = np.full(len(sequences), np.nan)
-    for at, span in enumerate(sequence.span for sequence in sequences):
+def audience_of(spans: Items[Span | None], curve: Floats) -> Floats:
+    """The curve at its best in each span or just after it, in standard deviations."""
+    peaks = np.full(len(spans), np.nan)
+    for at, span in enumerate(spans):
         if span and len(scores := curve[int(span.start) : math.ceil(span.end) + AFTERMATH]):
             peaks[at] = np.sort(scores)[-BEST_SECONDS:].mean()
     # Where the comments have run out, the audience says nothing either way.
     heard = ~np.isnan(peaks)
-    weights = np.zeros(len(sequences))
+    weights = np.zeros(len(spans))
     if heard.any():
         weights[heard] = standardised(peaks[heard])
     return weights

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from gaoneng.numerics import quantile
-from gaoneng.recap.language import is_closed, joined, length
+from gaoneng.recap.language import is_closed, joined, length, without_asides
 from gaoneng.recap.markup import Row, rows_of
 from gaoneng.recap.story import Line, Scene
 
@@ -35,7 +35,6 @@ _SHOT = re.compile(
     r"|M\.[CL]?\.?S|C\.U|ECU|CU)\b|^(?:ON|IN|AT|WITH) "
 )
 _EXTENSION = re.compile(r"\([^()]*\)?|（[^（）]*）|\b(?:V\.?O|O\.[SC]|CONT'D)\b\.?|'S VOICE|[\^:]")
-_PARENTHETICAL = re.compile(r"\([^()]*\)|（[^（）]*）")
 _INLINE_SPEECH = re.compile(r"([^\W\d][\w .'·-]{0,24})(?:[(（][^()（）]*[)）])? ?(?:: |： ?)(.+)")
 _NOT_SPEAKERS = frozenset(("人物", "时间", "時間", "地点", "地點", "场景", "場景", "NOTE", "SFX"))
 
@@ -56,6 +55,7 @@ def parse_screenplay(text: str) -> list[Scene]:
     elements = list(_elements(rows_of(text)))
     if not _is_screenplay(elements):
         return []
+    del elements[_ending(elements) :]
     starts = [at for at, element in enumerate(elements) if element.kind == "heading"]
     words = sum(length(element.line.text) for element in elements)
     if not starts or words / len(starts) > 4 * MOST_SCENE:
@@ -99,6 +99,16 @@ def _opening(elements: Sequence[_Element]) -> int:
     return next(fades, 0)
 
 
+def _ending(elements: Sequence[_Element]) -> int:
+    """After THE END come credits, or the footer of the site that the script was saved from."""
+    for at in range(len(elements) - 1, max(len(elements) - 30, 0), -1):
+        if elements[at].kind == "heading":
+            break
+        if re.fullmatch(r"(?:THE )?END\.?", elements[at].line.text):
+            return at
+    return len(elements)
+
+
 def _guessed_starts(elements: Sequence[_Element]) -> list[int]:
     """Where there are no headings: at slugs, once a scene has some length, or else by length."""
     starts, words = [_opening(elements[:30])], 0.0
@@ -124,11 +134,11 @@ def _elements(rows: list[Row]) -> Iterator[_Element]:
             yield _Element("heading", row.number, Line(heading))
         elif speaker := layout.speaker(at):
             end = layout.speech_end(at + 1)
-            if speech := _PARENTHETICAL.sub("", _unwrapped(rows[at + 1 : end])).split():
+            if speech := without_asides(_unwrapped(rows[at + 1 : end])).split():
                 yield _Element("line", row.number, Line(" ".join(speech), speaker))
         elif inline := layout.inline_speech(row):
             end = layout.paragraph_end(at)
-            speech = _PARENTHETICAL.sub("", _unwrapped([inline[1], *rows[at + 1 : end]])).split()
+            speech = without_asides(_unwrapped([inline[1], *rows[at + 1 : end]])).split()
             if speech:
                 yield _Element("line", row.number, Line(" ".join(speech), inline[0]))
         elif _is_slug(row):
@@ -165,9 +175,7 @@ def _subject_before(rows: Sequence[Row], at: int) -> str:
 
 
 def _unwrapped(rows: Sequence[Row]) -> str:
-    text = joined(re.sub(r"^[!~>△▲] ?|<$", "", row.text) + "\n" for row in rows)
-    text = re.sub(r"(?<=[a-z])-\n (?=[a-z])", "", text)
-    return joined(filter(None, map(str.strip, text.split("\n"))))
+    return joined(re.sub(r"^[!~>△▲] ?| ?<$", "", row.text) for row in rows)
 
 
 def _name_in(text: str) -> str:
@@ -219,6 +227,8 @@ class _Layout:
             return name
         if self.indented:
             return name if self.rows[at].indent > self.margin + 2 else ""
+        if self.run_on and self.counts[name] < 3 and len(self.rows[at + 1].text) > self.width + 3:
+            return ""
         follows_on = at and self.rows[at - 1].text and not _is_heading(self.rows[at - 1])
         return "" if follows_on and self.counts[name] < 3 else name
 
@@ -252,7 +262,7 @@ class _Layout:
 
     def _turns_to_action(self, at: int) -> bool:
         text = self.rows[at].text
-        acts = re.match(r"(\w+) \w+[^'s\W]s\b", text)
+        acts = re.match(r"(\w+) \w*[^s\W]s\b", text)
         return is_closed(self.rows[at - 1].text) and (
             len(text) > self.width + 3 or bool(acts and self.counts[acts[1].upper()] > 2)
         )

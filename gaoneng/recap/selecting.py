@@ -11,9 +11,10 @@ import numpy as np
 
 from gaoneng.numerics import Floats
 from gaoneng.recap.candidates import Candidate
-from gaoneng.recap.language import sentences_of
+from gaoneng.recap.language import content_words, sentences_of, stem, words_in
 from gaoneng.recap.outline import Outline
-from gaoneng.recap.salience import standardised
+from gaoneng.recap.salience import audience_of, standardised
+from gaoneng.recap.stopwords import STAGE_WORDS
 from gaoneng.recap.terms import terms_of
 
 Encode = Callable[[Sequence[str]], Floats]
@@ -21,22 +22,41 @@ Encode = Callable[[Sequence[str]], Floats]
 
 @dataclass(frozen=True)
 class Weights:
-    pairs: float = 3.0
+    """From `salience` on, each adds to the logarithm of a sentence's value."""
+
+    pairs: float = 2.0
     """A likely pair of words, against a likely word."""
     overhead: float = 3.0
     """Words added to each sentence's cost, which favours whole thoughts over scraps."""
-    salience: float = 0.1
-    centrality: float = 0.05
-    support: float = 0.05
-    quoted: float = -0.2
+    salience: float = 0.15
+    audience: float = 0.25
+    favourite: float = 3.0
+    """For the audience's few best moments, which must be told however little is said in them."""
+    centrality: float = 0.1
+    support: float = 0.1
+    quoted: float = -0.1
+    interrupting: float = -0.6
+    """For speech, where the rest is a model's narrative."""
     nameless: float = -0.3
-    written: float = 0.3
-    crowding: float = 0.005
-    """By which a sequence's next sentence is worth less, for each word that it has had."""
+    written: float = 0.5
+    introducing: float = 1.0
+    """For the sentence that says who a main character is."""
+    gesture: float = -0.2
+    """For each word, such as 'nods' or 'door', that tells how a scene is played."""
+    eventful: float = 0.1
+    """For words, such as 'kills' or 'agrees', that plot summaries favour."""
+    fateful: float = 0.5
+    choppy: float = -0.1
+    """For each further sentence in a quotation: short ones are greetings and cries."""
+    continuing: float = 0.15
+    """For a sentence next to one already chosen, so that passages read on."""
 
 
 WEIGHTS = Weights()
-SAME_MEANING = 0.88  # cosine
+WORDS_A_FAVOURITE = 140
+LEAST_FAVOURITE = 1.5  # standard deviations
+SAME_MEANING = 0.85  # cosine
+SAME_WORDS = 0.8  # of the shorter sentence's content words
 
 
 def select(
@@ -48,6 +68,11 @@ def select(
 ) -> list[Candidate]:
     """Greedily, by what each adds for its length. The result is in story order."""
     merit = np.array([_merit(candidate, outline, weights) for candidate in candidates])
+    if any(candidate.written for candidate in candidates):
+        merit += weights.interrupting * np.array([candidate.quoted for candidate in candidates])
+    audience = audience_of([candidate.span for candidate in candidates], outline.curve)
+    merit += weights.audience * audience
+    merit[_favourites(candidates, audience, words)] += weights.favourite
     vectors = {}
     if encode:
         rows = encode([candidate.text for candidate in candidates])
@@ -57,25 +82,32 @@ def select(
     terms = cache(terms_of)
     chosen: dict[Candidate, None] = {}
     used: Counter[str] = Counter()
-    spent = [0.0] * len(outline.sequences)
+    places = {(c.sequence, c.order): at for at, c in enumerate(candidates)}
 
     def needed(at: int) -> list[Candidate]:
         return [link for link in candidates[at].chain if link not in chosen]
+
+    def neighbours(candidate: Candidate) -> list[int]:
+        beside = ((candidate.sequence, candidate.order + step) for step in (-1, 1))
+        return [places[place] for place in beside if place in places]
 
     def value(at: int) -> float:
         links = needed(at)
         singles, pairs = outline.terms.worth((t for link in links for t in terms(link.text)), used)
         cost = sum(link.length for link in links) + weights.overhead
-        crowding = weights.crowding * spent[candidates[at].sequence]
-        return (singles + weights.pairs * pairs) / cost * math.exp(merit[at] - crowding)
+        continues = any(candidates[near] in chosen for near in neighbours(candidates[at]))
+        factor = math.exp(merit[at] + weights.continuing * continues)
+        return (singles + weights.pairs * pairs) / cost * factor
 
     def repeats(new: Candidate) -> bool:
         return any(
-            new.text == old.text or (vectors and vectors[new] @ vectors[old] > SAME_MEANING)
+            new.text == old.text
+            or (new.sequence == old.sequence and _echoes(new.text, old.text))
+            or (vectors and vectors[new] @ vectors[old] > SAME_MEANING)
             for old in chosen
         )
 
-    # Values fall as sentences are chosen, so only the leader's needs to be worked out again.
+    # But for its neighbours, a choice only lowers values, so only the leader's is worked out anew.
     queue = sorted((-value(at), at) for at in range(len(candidates)))
     while queue:
         _, at = heapq.heappop(queue)
@@ -88,16 +120,37 @@ def select(
             for link in links:
                 chosen[link] = None
                 used.update(terms(link.text))
-                spent[link.sequence] += link.length
                 words -= link.length
+                for near in neighbours(link):
+                    heapq.heappush(queue, (-math.inf, near))
     return sorted(chosen, key=lambda candidate: (candidate.sequence, candidate.order))
+
+
+def _favourites(candidates: Sequence[Candidate], audience: Floats, words: float) -> list[int]:
+    best: dict[int, int] = {}
+    for at in np.argsort(-audience, kind="stable").tolist():
+        if audience[at] >= LEAST_FAVOURITE:
+            best.setdefault(candidates[at].sequence, at)
+    return list(best.values())[: math.ceil(words / WORDS_A_FAVOURITE)]
+
+
+def _echoes(one: str, other: str) -> bool:
+    shorter, longer = sorted((set(map(stem, content_words(t))) for t in (one, other)), key=len)
+    return len(shorter) > 2 and len(shorter & longer) >= SAME_WORDS * len(shorter)
 
 
 def _merit(candidate: Candidate, outline: Outline, weights: Weights) -> float:
     named = any(outline.cast.named(link.text) for link in candidate.chain)
+    gestures = sum(word in STAGE_WORDS for word in words_in(candidate.text.lower()))
     return float(
         weights.salience * outline.salience[candidate.sequence]
         + weights.quoted * candidate.quoted
+        + weights.gesture * gestures * (not candidate.quoted)
+        + weights.eventful
+        * sum(map(outline.terms.eventfulness, set(content_words(candidate.text))))
+        + weights.introducing * (candidate.text in outline.introductions)
+        + weights.fateful * (not candidate.quoted and outline.tells_a_fate(candidate.text))
+        + weights.choppy * (len(sentences_of(candidate.text)) - 1)
         + weights.written * candidate.written
         + weights.nameless * (not named and not outline.story.timed)
     )

@@ -46,5 +46,6 @@ _CHINESE = """
 钟意 中意
 """
 
+STAGE_WORDS = frozenset(_STAGE.split())
 ENGLISH_MARKERS = frozenset(_MARKERS.split())
 STOP_WORDS = stopwords.STOP_WORDS | frozenset((_ENGLISH + _STAGE + _CHINESE).split())

@@ -43,8 +43,12 @@ class Story:
         return self.lines[0].span is not None
 
     @cached_property
+    def text(self) -> str:
+        return "\n".join(line.text for line in self.lines)
+
+    @cached_property
     def language(self) -> Language:
-        return language_of(" ".join(line.text for line in self.lines))
+        return language_of(self.text)
 
 
 def span_of(lines: Iterable[Line]) -> Span | None:

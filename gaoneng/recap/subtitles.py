@@ -147,7 +147,7 @@ def _runs_on(last: Line, row: Line) -> bool:
         return False
     if is_unspaced(last.text):
         return pause < 0 and not is_closed(last.text)
-    return not is_closed(last.text) or row.text.removeprefix("...")[:1].islower()
+    return not is_closed(last.text) or (row.text.startswith("...") or row.text[0].islower())
 
 
 def _split(lines: list[Line]) -> Iterator[list[Line]]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
-from gaoneng.recap.candidates import LONGEST, Candidate, as_it_stands, extracted, written
+from gaoneng.recap.candidates import LONGEST, Candidate, around, exchanges, extracted
 from gaoneng.recap.language import joined
 from gaoneng.recap.outline import Outline
 from gaoneng.recap.result import Passage, Recap
@@ -12,7 +12,7 @@ from gaoneng.recap.selecting import WEIGHTS, Encode, Weights, select
 from gaoneng.timeline.spans import Span
 
 # Only as many sequences are read as a recap can use: one for each so many of its words.
-WORDS_A_SEQUENCE = 22
+WORDS_A_SEQUENCE = 16
 LEAST_SEQUENCES = 6
 
 
@@ -23,30 +23,28 @@ def to_tell(outline: Outline, words: int) -> list[int]:
 def tell(
     outline: Outline,
     words: int,
-    summaries: Sequence[str] = (),
+    written: Sequence[Candidate] = (),
     encode: Encode | None = None,
     model: str | None = None,
     weights: Weights = WEIGHTS,
 ) -> Recap:
-    """`summaries` are of the sequences `to_tell`; with none, the recap is extracted."""
-    english = outline.story.language == "English"
+    """The story's own words fill in where nothing trustworthy was `written`."""
     numbers = to_tell(outline, words)
-    summary_of = dict(zip(numbers, summaries, strict=False))
     candidates: list[Candidate] = []
     for number in numbers:
-        sequence = outline.sequences[number]
-        told = written(number, summary_of.get(number, ""), sequence, outline.cast, english)
-        candidates += told or extracted(number, sequence, outline.cast, english)
+        told = [candidate for candidate in written if candidate.sequence == number]
+        own = extracted(number, outline)
+        # Subtitles' own words are speech, which would sit ill in a passage of narrative.
+        candidates += (told or own) if outline.story.timed else around(told, own)
+    for number in sorted(set(outline.introductions.values()).difference(numbers)):
+        candidates += (c for c in extracted(number, outline) if c.text in outline.introductions)
     if not candidates:
-        candidates = [c for n in numbers for c in as_it_stands(n, outline.sequences[n])]
+        candidates = [c for n in numbers for c in exchanges(n, outline.sequences[n])]
     # A recap of a short film should still be shorter than the film.
     room = min(words, max(sum(sequence.length for sequence in outline.sequences) / 2, LONGEST))
     chosen = select(candidates, outline, room, encode, weights)
-    passages = [
-        _passage(list(group), outline) for _, group in groupby(chosen, lambda c: c.sequence)
-    ]
     return Recap(
-        tuple(passages),
+        tuple(_passage(group, outline) for group in _passages(chosen)),
         tuple(outline.topic_words),
         tuple(outline.cast.main),
         len(outline.story.scenes),
@@ -54,19 +52,30 @@ def tell(
     )
 
 
+def _passages(chosen: Sequence[Candidate]) -> list[list[Candidate]]:
+    """No scene is in two passages. Nor are a screenplay's merged scenes, which read as one."""
+    groups: list[list[Candidate]] = []
+    for _, run in groupby(chosen, lambda c: (c.sequence, c.order if c.span else 0)):
+        told = list(run)
+        if not groups or min(c.first for c in told) > max(c.last for c in groups[-1]):
+            groups.append([])
+        groups[-1] += told
+    return groups
+
+
 def _passage(chosen: Sequence[Candidate], outline: Outline) -> Passage:
-    sequence = outline.sequences[chosen[0].sequence]
     texts = [chosen[0].text]
     for before, after in pairwise(chosen):
-        skips = after.span and after.order > before.order + 1
-        texts += ["…", after.text] if skips else [after.text]
+        reads_on = (after.sequence, after.order) == (before.sequence, before.order + 1)
+        texts += ["…", after.text] if after.span and after.quoted and not reads_on else [after.text]
     spans = [candidate.span for candidate in chosen if candidate.span]
-    scene = outline.story.scenes[sequence.first]
+    first = min(candidate.first for candidate in chosen)
+    scene = outline.story.scenes[first]
     return Passage(
         joined(texts),
-        sequence.first,
-        sequence.last,
-        Span(spans[0].start, max(span.end for span in spans)) if spans else sequence.span,
+        first,
+        max(candidate.last for candidate in chosen),
+        Span(spans[0].start, max(span.end for span in spans)) if spans else None,
         scene.heading,
         None if scene.row is None else scene.row + 1,
         quoted=not any(candidate.written for candidate in chosen),

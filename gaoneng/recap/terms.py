@@ -11,13 +11,14 @@ from itertools import pairwise
 from operator import mul
 
 from gaoneng.recap.cast import Cast
-from gaoneng.recap.language import is_stop_word, stem, words_in
+from gaoneng.recap.language import content_words, is_stop_word, stem, words_in
 from gaoneng.recap.learnt import Learnt
 from gaoneng.recap.story import Story
 
 NAME = "@"
 """Stands for any character, so that what is learnt of 'Ann tells' serves for 'Bo tells'."""
 _UNSEEN = 0.02
+_SUMMARY_SHARE = 1 / 30  # of a screenplay's length
 _TERMS_A_FEATURE = 42_000
 
 
@@ -31,6 +32,8 @@ class Terms:
     def __init__(self, story: Story, cast: Cast, learnt: Learnt) -> None:
         self.learnt = learnt
         self._english = story.language == "English"
+        # 'After the' marks a narrative sentence in English. Subtitles have none to mark.
+        self._small_words_count = self._english and not story.timed
         self.acted: Counter[str] = Counter()
         self.spoken: Counter[str] = Counter()
         self._scenes: Counter[str] = Counter()
@@ -66,6 +69,17 @@ class Terms:
         usual = self.learnt.in_scripts.get(stem(word), 0) if self._english else 0
         return self.acted[stem(word)] + self.spoken[stem(word)] < 2 * usual * self._features_long
 
+    def eventfulness(self, word: str) -> float:
+        """How much more summaries use a word than scripts do: high for 'dies', 0 for 'nods'."""
+        general = self.general(stem(word))
+        if general == NAME or not self._english:
+            return 0
+        told, shown = (
+            self.learnt.in_summaries.get(general, 0),
+            self.learnt.in_scripts.get(general, 0),
+        )
+        return max(math.log((told + _UNSEEN) / (shown * _SUMMARY_SHARE + 4 * _UNSEEN)), 0)
+
     def _expected(self, term: str) -> float:
         """How many times a summary would use it."""
         weights = self.learnt.pair_weights if " " in term else self.learnt.word_weights
@@ -99,6 +113,8 @@ class Terms:
         """Of the words and of the pairs, how many a summary would have beyond those `used`."""
         totals = [0.0, 0.0]
         for term, count in Counter(terms).items():
+            if not self._small_words_count and not content_words(term):
+                continue
             # Uses of a term are taken to be geometric, so each is less likely than the last.
             odds = self.expected(term) / (1 + self.expected(term))
             before = used.get(term, 0)

@@ -1,0 +1,67 @@
+"""Telling what a model took from a scene from what it made up."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+
+import numpy as np
+
+from gaoneng.recap.cast import CAPITALISED_PAIR
+from gaoneng.recap.language import content_words, is_stop_word, length, stem, words_in
+from gaoneng.recap.merging import Sequence
+from gaoneng.recap.outline import Outline
+
+# Of a sentence's content words, the share that must be in the scenes it tells.
+LEAST_GROUNDED = 0.5
+# Models of entailment judge a few lines far better than a whole scene.
+EVIDENCE_WORDS = 110
+NEIGHBOURS_SHARE = 0.3
+
+
+def is_grounded(sentence: str, sequence: Sequence, outline: Outline) -> bool:
+    """Whether its names, numbers and most of its words are the scenes', and it reports them."""
+    source = {stem(part) for word in words_in(sequence.text.lower()) for part in word.split("'")}
+    words = content_words(sentence)
+    bare = sentence.rstrip(".!。")
+    return (
+        sum(stem(word) in source for word in words) >= LEAST_GROUNDED * len(words) > 0
+        and all(number in sequence.text for number in re.findall(r"\d+", sentence))
+        and _names_are_real(sentence, source, outline)
+        and not _stammers(sentence, outline)
+        and not any(line.speaker is not None and bare in line.text for line in sequence.lines)
+    )
+
+
+def _names_are_real(sentence: str, source: set[str], outline: Outline) -> bool:
+    capitalised = (word.split("'")[0] for word in words_in(sentence) if word[0].isupper())
+    names = {name for name in capitalised if not is_stop_word(name.lower())}
+    if any(stem(name.lower()) not in source for name in names - outline.cast.other_names):
+        return False
+    if any(not name.istitle() and name not in outline.story.text for name in names):
+        return False
+    full_names = (" ".join(pair) for pair in CAPITALISED_PAIR.findall(sentence) if pair[0] in names)
+    return all(name in outline.story.text or name in outline.cast.prominence for name in full_names)
+
+
+def _stammers(sentence: str, outline: Outline) -> bool:
+    """'Ann tells Ann', or 'angry and angry': a model that has lost its thread repeats itself."""
+    for name in outline.cast.named(sentence):
+        if len(re.findall(rf"\b{re.escape(name)}\b(?!')", sentence)) > 1:
+            return True
+    words = words_in(sentence.lower())
+    phrases = Counter(zip(words, words[1:], words[2:], strict=False))
+    content = content_words(sentence)
+    return max(phrases.values(), default=0) > 1 or any(a == b for a, b in pairwise(content))
+
+
+def evidence_for(sentence: str, sequence: Sequence) -> str:
+    """The lines that share the sentence's rarest words, and their neighbours, in story order."""
+    lines = [f'{n.speaker} says, "{n.text}"' if n.speaker else n.text for n in sequence.lines]
+    wanted = set(map(stem, content_words(sentence)))
+    shared = [wanted.intersection(map(stem, content_words(line))) for line in lines]
+    spread = Counter(word for words in shared for word in words)
+    scores = [sum(1 / spread[word] for word in sorted(words)) for words in shared]
+    near = np.convolve(scores, [NEIGHBOURS_SHARE, 1, NEIGHBOURS_SHARE])[1:-1]
+    best = np.argsort(-near, kind="stable")
+    enough = np.searchsorted(np.cumsum([length(lines[at]) for at in best]), EVIDENCE_WORDS) + 1
+    return " ".join(lines[at] for at in sorted(best[:enough]))

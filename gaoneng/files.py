@@ -94,3 +94,8 @@ def replacing(target: Path) -> Iterator[Path]:
 def write_text(target: Path, text: str) -> None:
     with replacing(target) as draft:
         draft.write_bytes(text.encode())
+
+
+def as_text(name: str) -> str:
+    """A file's name as valid Unicode. Bytes that are not, as from a GBK archive, are escaped."""
+    return name.encode(errors="surrogateescape").decode(errors="backslashreplace")

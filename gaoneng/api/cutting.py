@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from gaoneng.api.loading import AS_IT_IS, PathLike, as_paths, is_link, load
-from gaoneng.comments import COMMENT_SUFFIXES, Comments, Reading, video_name
+from gaoneng.comments import COMMENT_SUFFIXES, Comments, Reading, read_comments, video_name
 from gaoneng.errors import GaonengError
 from gaoneng.progress import LOGGED, Progress
 from gaoneng.reel.cutter import Reel, Style, cut_reels, join_close
@@ -122,7 +123,12 @@ def _comments_beside(video: Path) -> Path:
             "give its path after the video's"
         )
     # Of x.json and x.live_chat.json, the longer name is sure to be comments.
-    return min(found, key=lambda p: (COMMENT_SUFFIXES.index(p.suffix.lower()), -len(p.name)))
+    found.sort(key=lambda p: (COMMENT_SUFFIXES.index(p.suffix.lower()), -len(p.name)))
+    for path in found[:-1]:
+        with suppress(GaonengError):  # metadata or subtitles
+            read_comments(path)
+            return path
+    return found[-1]
 
 
 def _highlights(

@@ -16,6 +16,7 @@ from gaoneng.timeline.choosing import Choice, choose_clips
 from gaoneng.timeline.clip import Clip
 from gaoneng.timeline.curve import Curve
 from gaoneng.timeline.describing import describe
+from gaoneng.timeline.spans import clock
 from gaoneng.timeline.video import Video
 
 if TYPE_CHECKING:
@@ -141,8 +142,14 @@ def _explain_shortfall(found: Highlights, choice: Choice, progress: Progress) ->
         progress.note(
             f"{video.name}: {late:,} comments come after the end of {video.media} and were ignored"
         )
+    filled = sum(clip.span.length for clip in found.clips)
     if not len(times):
-        progress.note(f"{video.name}: no comments, so no clips")
+        if not video.comments.notes:  # a reader says so itself
+            progress.note(f"{video.name}: no comments, so no clips")
+    elif clips and choice.total and filled < 0.9 * choice.total and clips < choice.most:
+        progress.note(
+            f"{video.name}: only {clock(filled)} stood out, of {clock(choice.total)} asked"
+        )
     elif not clips or (clips < choice.most and not (choice.total or choice.everything)):
         progress.note(
             f"{video.name}: {f'only {clips}' if clips else 'no'} moment{'s' * (clips != 1)} "

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from gaoneng.api.loading import AS_IT_IS, PathLike, as_paths
+from gaoneng.api.loading import PathLike, as_paths
 from gaoneng.api.workspace import opened
 from gaoneng.comments import Reading
 from gaoneng.errors import GaonengError
@@ -27,25 +27,28 @@ def index(
     window: int | None = None,
     step: int | None = None,
     solr: str | None = None,
-    reading: Reading = AS_IT_IS,
+    reading: Reading | None = None,
     lengths: Sequence[float] | None = None,
     progress: Progress = LOGGED,
 ) -> Indexed:
     """Add comment files and folders to the library and the index.
 
-    A bad file does not stop the others: see the result's `failures`.
+    A bad file does not stop the others: see the result's `failures`. With no `reading`,
+    a file that the library knows is read as it was before.
     """
     label_paths = label_files(Path(labels)) if labels else []
     files = listed_files(as_paths(paths), label_paths, progress)
     with opened(solr, progress) as workspace:
-        windowing = workspace.library.windowing.changed(window, step)
+        before = workspace.library.windowing
         workspace.check_engine()
-        workspace.library.set_windowing(windowing)
+        workspace.library.set_windowing(before.changed(window, step))
         adder = Adder(workspace.library, reading, progress)
         videos = [files] if join else [[file] for file in files]
         adder.add_comments(videos, lengths, Index(workspace.library, workspace.engine, progress))
-        if len(adder.result.failures) == len(videos) == 1:
-            raise GaonengError(adder.result.failures[0])
+        if len(adder.result.failures) == len(videos):
+            workspace.library.set_windowing(before)
+            if len(videos) == 1:
+                raise GaonengError(adder.result.failures[0])
         adder.add_labels(label_paths)
         return adder.result
 

@@ -63,7 +63,7 @@ def ready_method(
 
 def others(examples: list[Example], video: Video) -> list[Example]:
     """Without the video itself, under whatever name, and other downloads of its name."""
-    return [e for e in examples if e.video.digest != video.digest and e.video.name != video.name]
+    return [e for e in examples if not e.video.is_copy_of(video) and e.video.name != video.name]
 
 
 def admit(workspace: "Workspace", loaded: Loaded) -> None:
@@ -75,8 +75,10 @@ def admit(workspace: "Workspace", loaded: Loaded) -> None:
     if not workspace.library.with_digest(video.digest):
         workspace.check_engine()
         known = workspace.library.from_source(loaded.source)
-        # Trying another --offset must not move the comments that the labels belong to.
-        apart = not loaded.source or (known and reading_of(known.stamp) != reading_of(loaded.stamp))
+        # Only `index` may change the comments that labels belong to, or how a file is read.
+        apart = not loaded.source or (
+            known and (known.labels or reading_of(known.stamp) != reading_of(loaded.stamp))
+        )
         origin = Origin(f"{video.name} ({video.digest})" if apart else loaded.source, loaded.stamp)
         entry = save(workspace.library, replace(video, duration=None), origin, workspace.progress)
         workspace.library.set_companions(entry, video.media, None)
@@ -100,8 +102,7 @@ def _restored(
         raise GaonengError(f"{path}: a model of {model.method}, not {name}; leave out --method")
     if model.windowing.changed(window, step) != model.windowing:
         raise GaonengError(
-            f"{path}: trained on {model.windowing}; leave out --window and --step, "
-            "or give them to gaoneng train"
+            f"{name} takes no --window or --step here, as its model settles them; leave them out"
         )
     try:
         return model.restored(chosen, setup)

@@ -43,6 +43,11 @@ def train(
     """Train one method, or every installed one that keeps a model."""
     if output and not method:
         raise GaonengError(f"{output}: one file holds one model; say which with --method")
+    if output and Path(output).exists():
+        try:
+            Model.read(Path(output))
+        except GaonengError:
+            raise GaonengError(f"{output} exists and is no model; give -o another name") from None
     classes = {name: method_class(name) for name in ([method] if method else METHODS)}
     trainable = {name: chosen for name, chosen in classes.items() if issubclass(chosen, Trained)}
     if not trainable:

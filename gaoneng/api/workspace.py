@@ -10,8 +10,10 @@ from pathlib import Path
 from gaoneng.comments import video_name
 from gaoneng.engine.interface import Engine
 from gaoneng.errors import GaonengError
+from gaoneng.files import as_text
 from gaoneng.home import home_folder
 from gaoneng.indexing.index import Index
+from gaoneng.indexing.sources import source_of
 from gaoneng.library import Entry, Library
 from gaoneng.methods.base import Method, Setup
 from gaoneng.progress import Progress
@@ -45,14 +47,18 @@ class Workspace:
     def index(self) -> Index:
         """The index, brought up to date with the library."""
         index = Index(self.library, self.engine, self.progress)
-        if indexed := index.sync():
+        if (indexed := index.sync()) and self.library.folder == home_folder():
             self.progress.status(f"Brought the index up to date with {indexed} video(s).")
         return index
 
     def entry(self, name: str, sought: str = "video") -> Entry:
-        """A video by its name in either script and any case, or by its file's name."""
-        if entry := self.library.named(name):
+        """A video by its name in either script and any case, or by its file."""
+        if entry := self.library.named(as_text(name)):
             return entry
+        if entry := self.library.from_source(source_of([Path(name)])):
+            return entry
+        if Path(name).name != name or os.path.isfile(name):  # noqa: PTH113
+            raise GaonengError(f"{name}: the library has no video from this file; see gaoneng list")
         entries = self.library.entries()
         names = fold([entry.name for entry in entries])
         for wanted in fold([name, video_name(Path(name))]):

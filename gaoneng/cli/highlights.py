@@ -61,7 +61,7 @@ def _discount_lines(found: Highlights) -> Iterator[str]:
     for start, end, reason, comments, example in sorted(largest[:SHOWN_DISCOUNTS]):
         yield (
             f"discounted {clock(max(start, 0))}-{clock(end)}: {reason}, "
-            f"{comments:,} comments like {shortened(example)}"
+            f'{comments:,} comments like "{shortened(example)}"'
         )
     if len(largest) > SHOWN_DISCOUNTS:
         yield f"discounted {len(largest) - SHOWN_DISCOUNTS} smaller spans too (--json)"

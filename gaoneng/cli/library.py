@@ -43,7 +43,7 @@ def index(
             window=window,
             step=step,
             solr=solr,
-            reading=read.reading(),
+            reading=None if read == ReadOptions() else read.reading(),
             lengths=part_lengths(lengths, join),
             progress=terminal,
         )

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, is_dataclass
+from dataclasses import dataclass, is_dataclass
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -20,6 +20,10 @@ def seconds(text: str) -> float:
         return parse_time(str(text))
     except ValueError:
         raise BadParameter(f"{text!r} is not a time; write it like 90, 1:30 or 5m") from None
+
+
+def signed_seconds(text: str) -> float:
+    return -seconds(text[1:]) if text.startswith("-") else seconds(text.removeprefix("+"))
 
 
 def duration(name: str, help_text: str) -> Any:
@@ -54,8 +58,13 @@ def part_lengths(lengths: str | None, join: bool) -> list[float] | None:
 @dataclass(frozen=True)
 class ReadOptions:
     offset: Annotated[
-        float, Option(metavar="S", help="Seconds added to every comment's time; may be negative.")
-    ] = 0.0
+        float | None,
+        Option(
+            parser=signed_seconds,
+            metavar="TIME",
+            help="Added to every comment's time; may be negative.",
+        ),
+    ] = None
     encoding: Annotated[
         str | None, Option(metavar="NAME", help="Of CSV, ASS and label files, such as big5.")
     ] = None
@@ -69,7 +78,7 @@ class ReadOptions:
     def reading(self) -> "Reading":
         from gaoneng.comments import Reading
 
-        return Reading(**asdict(self))
+        return Reading(self.offset or 0, self.encoding, self.time_column, self.text_column)
 
 
 @dataclass(frozen=True)

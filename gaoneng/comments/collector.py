@@ -96,6 +96,11 @@ class Collector:
         self._positioned += size - int(plain.sum())
         self.skip_damaged(int((plain & ~timed).sum()))
 
+    @property
+    def times(self) -> NDArray[np.float64]:
+        """Of the comments so far, in the file's order."""
+        return np.concatenate([np.zeros(0), *self._columns[0]])
+
     def finish(self) -> Comments:
         if self._damaged and not self._positioned and not any(map(len, self._columns[0])):
             raise self.source.error("has only damaged comments. Save it again.")

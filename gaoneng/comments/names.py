@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+from gaoneng.files import as_text
+
 COMMENT_SUFFIXES = (
     ".xml",
     ".json",
@@ -20,7 +22,7 @@ COMMENT_SUFFIXES = (
 
 def video_name(path: Path) -> str:
     """The stem without what download tools add: 'Ep.1.live_chat.json.gz' → 'Ep.1'."""
-    name = path.stem
+    name = as_text(path.stem)
     if path.suffix.lower() == ".gz" and Path(name).suffix.lower() in COMMENT_SUFFIXES:
         name = Path(name).stem
     return re.sub(r"(?i)(?<=.)\.(live_chat|danmaku|comments|rechat)$", "", name)

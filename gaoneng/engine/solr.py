@@ -34,7 +34,7 @@ class SolrEngine:
                 f"{self.name}: not an address; write it like http://localhost:8983/solr/windows"
             )
         # The admin page's address for a core is what people copy.
-        core = url.replace("/#/", "/").rstrip("/")
+        core = re.sub(r"/#/([^/?]+).*", r"/\1", url).rstrip("/")
         self._solr = pysolr.Solr(core, timeout=(CONNECT_SECONDS, ANSWER_SECONDS))
         self._library = library
 

@@ -14,6 +14,7 @@ from gaoneng.progress import Progress
 from gaoneng.timeline.choosing import Choice, choose_clips
 from gaoneng.timeline.curve import Curve, Scores
 from gaoneng.timeline.example import NEG, POS, UNKNOWN, Example
+from gaoneng.timeline.video import Video
 from gaoneng.timeline.windows import Windowing
 
 FOLDS = 5
@@ -46,17 +47,17 @@ class Figures:
 
 def unseen_folds(examples: Sequence[Example], seed: int) -> list[Fold]:
     """Whole videos are left out. Copies of one video's comments are left out together."""
-    digests = list(dict.fromkeys(e.video.digest for e in examples if e.labels))
-    order = np.random.default_rng(seed).permutation(len(digests))
-    left_out = [{digests[at] for at in order[fold::FOLDS]} for fold in range(FOLDS)]
-    return [
-        Fold(
-            [e for e in examples if e.video.digest not in out],
-            [e for e in examples if e.video.digest in out and e.labels],
-        )
-        for out in left_out
-        if out
-    ]
+    originals: list[Video] = []
+    for example in examples:
+        if example.labels and not any(map(example.video.is_copy_of, originals)):
+            originals.append(example.video)
+    order = np.random.default_rng(seed).permutation(len(originals))
+    folds = []
+    for fold in range(min(FOLDS, len(originals))):
+        left_out = [originals[at] for at in order[fold::FOLDS]]
+        out = [e for e in examples if any(map(e.video.is_copy_of, left_out))]
+        folds.append(Fold([e for e in examples if e not in out], [e for e in out if e.labels]))
+    return folds
 
 
 def shuffled_folds(examples: Sequence[Example], windowing: Windowing, seed: int) -> list[Fold]:

@@ -11,12 +11,14 @@ from gaoneng.indexing.index import Index
 from gaoneng.indexing.sources import (
     MEDIA_SUFFIXES,
     companion,
+    reading_of,
     source_of,
     stamp_of,
     subtitles_beside,
 )
 from gaoneng.library import Entry, Library, Origin
 from gaoneng.progress import Progress
+from gaoneng.text.folding import fold
 from gaoneng.timeline.labels import read_labels
 from gaoneng.timeline.video import Video
 
@@ -37,7 +39,8 @@ class Indexed:
 class Adder:
     """One run of adding files. A bad file is recorded, and the rest go on."""
 
-    def __init__(self, library: Library, reading: Reading, progress: Progress) -> None:
+    def __init__(self, library: Library, reading: Reading | None, progress: Progress) -> None:
+        """With no `reading`, a file is read as it was the last time."""
         self._library, self._reading, self._progress = library, reading, progress
         self._by_stem: defaultdict[str, dict[int, Entry]] = defaultdict(dict)
         self.result = Indexed()
@@ -61,13 +64,19 @@ class Adder:
         self, videos: Sequence[Sequence[Path]], lengths: Sequence[float] | None
     ) -> Iterator[tuple[Entry, Video]]:
         for paths in self._progress.track("Indexing", videos):
-            origin = Origin(source_of(paths), stamp_of(paths, self._reading, lengths))
-            name = video_name(paths[0])
-            entry = before = self._library.from_source(origin.source)
+            name, source = video_name(paths[0]), source_of(paths)
+            entry = before = self._library.from_source(source)
+            reading = self._reading or reading_of(entry.stamp if entry else "")
+            origin = Origin(source, stamp_of(paths, reading, lengths))
             video = None
             if entry is None or entry.stamp != origin.stamp:
                 try:
-                    video = Video(name, read_joined(paths, self._reading, lengths))
+                    video = Video(name, read_joined(paths, reading, lengths))
+                    if entry and entry.comments and not len(video.comments):
+                        raise GaonengError(
+                            f"{paths[0]} holds no comments now, so the library keeps those it had; "
+                            f"to drop them, run gaoneng remove"
+                        )
                 except GaonengError as error:
                     self.result.failures.append(str(error))
                     continue
@@ -89,7 +98,7 @@ class Adder:
         """Give each label file to the comments of its stem, in place of their earlier labels."""
         taken: dict[int, Path] = {}
         for path in files:
-            entries = list(self._by_stem[video_name(path)].values())
+            entries = self._named(video_name(path))
             if not entries:
                 self._progress.note(f"{path}: skipped, as no comments file has this name")
             elif len(entries) > 1:
@@ -105,12 +114,19 @@ class Adder:
                 except GaonengError as error:
                     self.result.failures.append(str(error))
 
+    def _named(self, stem: str) -> list[Entry]:
+        """The videos of this run with a stem; failing that, with it in another case or script."""
+        if stem in self._by_stem:
+            return list(self._by_stem[stem].values())
+        wanted, *stems = fold([stem, *self._by_stem])
+        groups = zip(stems, self._by_stem.values(), strict=True)
+        return [entry for each, group in groups if each == wanted for entry in group.values()]
+
     def _label(self, entry: Entry, path: Path) -> None:
-        labels = read_labels(path, self._reading.encoding)
+        labels = read_labels(path, self._reading.encoding if self._reading else None)
         for note in labels.notes:
             self._progress.note(note)
         if not labels.spans:
-            self._progress.note(f"{path}: skipped, as it holds no span")
             return
         if late := sum(span.start >= entry.seconds for span in labels.spans):
             self._progress.note(f"{path}: {late} of its spans start after the last comment")

@@ -1,12 +1,15 @@
 """Finding the comment files that a user means, and the files that belong with them."""
 
+import json
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
 from pathlib import Path
 
 from gaoneng.comments import COMMENT_SUFFIXES, Reading, video_name
 from gaoneng.comments.read import is_ass_subtitles
 from gaoneng.errors import GaonengError
+from gaoneng.files import as_text
 from gaoneng.progress import LOGGED, Progress
 
 MEDIA_SUFFIXES = (".mp4", ".mkv", ".flv", ".ts", ".webm", ".mov", ".m4v", ".avi", ".m2ts")
@@ -59,11 +62,22 @@ def companion(comments: Path, suffixes: Sequence[str]) -> Path | None:
     return next((path.absolute() for path in paths if os.path.isfile(path)), None)  # noqa: PTH113
 
 
+def listed_files(
+    paths: Sequence[Path], labels: Sequence[Path] = (), progress: Progress = LOGGED
+) -> list[Path]:
+    """The comment files at `paths`, each once, leaving out the label files."""
+    unique = {os.path.realpath(file): file for file in _comment_files(paths, progress)}
+    for label in labels:
+        unique.pop(os.path.realpath(label), None)
+    if not unique:
+        named = ", ".join(map(str, paths))
+        raise GaonengError(f"{named}: no comment files there; name a file or another folder")
+    return list(unique.values())
+
+
 def source_of(paths: Sequence[Path]) -> str:
-    """The files' full paths, a line each, as text even where a name is not valid Unicode."""
-    return os.fsencode("\n".join(str(path.resolve()) for path in paths)).decode(
-        errors="backslashreplace"
-    )
+    """The files' full paths, a line each."""
+    return as_text("\n".join(map(os.path.realpath, paths)))
 
 
 def stamp_of(paths: Sequence[Path], reading: Reading, lengths: Sequence[float] | None) -> str:
@@ -72,22 +86,9 @@ def stamp_of(paths: Sequence[Path], reading: Reading, lengths: Sequence[float] |
         states = [(s.st_size, s.st_mtime_ns, s.st_ctime_ns) for s in map(Path.stat, paths)]
     except OSError:
         return ""  # reading them will say what is wrong
-    return f"{states}\n{reading} {lengths}"
+    return json.dumps({"files": states, "reading": asdict(reading), "lengths": lengths})
 
 
-def reading_of(stamp: str) -> str:
-    """The part of a stamp that says how the files were read."""
-    return stamp.partition("\n")[2]
-
-
-def listed_files(
-    paths: Sequence[Path], labels: Sequence[Path] = (), progress: Progress = LOGGED
-) -> list[Path]:
-    """The comment files at `paths`, each once, leaving out the label files."""
-    unique = {file.resolve(): file for file in _comment_files(paths, progress)}
-    for label in labels:
-        unique.pop(label.resolve(), None)
-    if not unique:
-        named = ", ".join(map(str, paths))
-        raise GaonengError(f"{named}: no comment files there; name a file or another folder")
-    return list(unique.values())
+def reading_of(stamp: str) -> Reading:
+    """How the files of a stamp were read."""
+    return Reading(**json.loads(stamp)["reading"]) if stamp else Reading()

@@ -1,7 +1,7 @@
 """What a method is."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -72,13 +72,15 @@ class Method:
         if not len(video.audience.times):
             return Curve(np.zeros(video.seconds))
         scored = self.score(video)
-        curve = scored if isinstance(scored, Curve) else Curve(np.asarray(scored, np.float64))
-        if curve.scores.shape != (video.seconds,) or not np.isfinite(curve.scores).all():
+        curve = scored if isinstance(scored, Curve) else Curve(np.asarray(scored))
+        scores = np.asarray(curve.scores)
+        numeric = scores.dtype.kind in "biuf"
+        if not (numeric and scores.shape == (video.seconds,) and np.isfinite(scores).all()):
             raise GaonengError(
                 f"{type(self).__name__}: score must give one finite number for each of the "
-                f"{video.seconds} seconds of {video.name}, but gave shape {curve.scores.shape}"
+                f"{video.seconds} seconds of {video.name}, but gave {scores.dtype} {scores.shape}"
             )
-        return curve
+        return replace(curve, scores=scores.astype(np.float64))
 
 
 class Trained(Method):

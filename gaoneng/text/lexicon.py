@@ -1,4 +1,4 @@
-"""What viewers' stock phrases mean, in folded spelling. Model-written, from no data set.
+"""What viewers' stock phrases mean, in folded spelling. The list is model-written.
 
 Phrases are parted by white space. In a phrase, _ is a space, ^ the start of the comment and
 $ its end. A phrase has at most five tokens, ^ and $ included.
@@ -53,7 +53,7 @@ PHRASES = {
         二刷 三刷 n刷 周目 有人吗 有人么 有人在 一个人 多少人 人在看 几个人 你们好 新年快乐
         生日快乐 考古 ^来了$ 来啦 刚来 来晚 慕名 过来的 观光团 2014 2015 2016 2017 2018 2019 2020
         2021 2022 2023 2024 2025 2026 2027 ^hi ^hello ^hey ^yo$ ^sup heyguys vohiyo konchai bye
-        cya goodnight good_night ^gn good_morning welcome raid raiders raided ^first$ o7 👋
+        cya goodnight good_night ^gn good_morning 主播好 welcome raid raiders raided ^first$ o7 👋
         こんにちは こんばんは おはよ おつ うぽつ 初见
     """,
     "argument": """

@@ -1,13 +1,9 @@
-"""Telling what is no reaction to the video: lotteries, floods, bots and notices.
-
-A lottery is known by its shape, not its words. It is the same byte for byte, and starts and
-stops abruptly, whereas a quoted line or an emote swells, varies and dies away.
-"""
+"""Telling what is no reaction to the video: lotteries, floods, bots and notices."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import compress, count, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -15,20 +11,13 @@ from numpy.typing import NDArray
 
 from gaoneng.comments import Comments
 from gaoneng.numerics import quantile
-from gaoneng.text.meanings import comment_meanings, flag_of
-from gaoneng.text.tokens import Tokens
+from gaoneng.text.repeats import Rows, judge_run
 
-Rows = NDArray[np.intp]
 Times = NDArray[np.float64]
 
 FLOOD_COPIES, FLOOD_SECONDS = 12, 30  # more than anyone types in answer to a scene
 RUN_COPIES = 40
 RUN_GAP_SECONDS = 15
-RUN_SHARE, SMALL_RUN_SHARE = 0.2, 0.4  # of all comments meanwhile; a thinner run makes no peak
-LOTTERY_SECONDS = 45
-LONGEST_CHEER, LONGEST_CHANT = 150, 240  # seconds
-CROWD = 100  # copies
-SHORTEST_FLOOD_SECONDS = 10
 LISTED_COPIES = 20
 
 _NOTICES = [
@@ -43,17 +32,18 @@ _NOTICES = [
         r" raiders from \w+ have joined",
         r" consecutive streams",
         r" just (?:re)?subscribed",
+        r" just followed",
+        r" is now following",
+        r" was gifted a membership",
+        r"\nthank(?:s| you) for (?:following|the follow) \S",
         r"\n![a-z]{2}",
+        r" (?:关注了|进入|分享了)直播间",
+        r" (?:关注了主播|加入了?粉丝团|开通了(?:舰长|提督|总督))",
+        r" (?:投喂|赠送了?) ?\S{1,12} ?[x×*] ?\d",
         r"\n欢迎.{1,30}(?:进入|来到)直播间",
         r"\n(?:感谢|谢谢).{1,30}(?:赠送|投喂|送出)的",
     )
 ]
-_EMOTES = re.compile(  # [doge], :wave:, channelHype or an emoji, once or more
-    r"(\[[^]\s]+\]|:[\w-]+:|[a-zA-Z]\w{0,20}[a-z0-9][A-Z]\w{0,20}|[\U0001f300-\U0001faff])"
-    r"(?: ?\1)*",
-    re.ASCII,
-)
-_REACTIONS = flag_of("laughter", "awe", "tears", "shock")
 
 
 class Discount(NamedTuple):
@@ -85,7 +75,10 @@ def sender_numbers(comments: Comments) -> Rows:
         minutes = comments.times // 60
         present = np.count_nonzero(np.diff(minutes[busiest])) + 1
         if busiest.mean() > 0.5 and present > 0.8 * (np.count_nonzero(np.diff(minutes)) + 1):
-            nobody |= busiest
+            # Unless, among others who are named, it says the same few things again and again.
+            said = [text[:4] for text in islice(compress(comments.texts, busiest), 1000)]
+            if busiest.mean() > 0.95 or len(set(said)) > 0.05 * len(said):
+                nobody |= busiest
     return np.where(nobody, np.arange(len(numbers)), numbers)
 
 
@@ -95,10 +88,9 @@ def find_spam(
     """Which comments to ignore, and the stretches where many were. `texts` are `numbered`."""
     notices = comments.automatic | _notices(folded)
     floods = _floods(comments.times, senders) & ~notices
-    lotteries = np.zeros(len(comments), bool)
+    kinds = defaultdict(lambda: np.zeros(len(comments), bool), flood=floods, notices=notices)
     for reason, rows in _identical_runs(comments, folded, texts, ~floods & ~notices):
-        (lotteries if reason == "lottery" else floods)[rows] = True
-    kinds = {"lottery": lotteries, "flood": floods, "notices": notices}
+        kinds[reason][rows] = True
     discounts = [
         Discount(
             float(comments.times[run[0]]),
@@ -110,7 +102,7 @@ def find_spam(
         for reason, marked in kinds.items()
         for run in _runs(np.flatnonzero(marked), comments.times, RUN_GAP_SECONDS, LISTED_COPIES)
     ]
-    return lotteries | floods | notices, sorted(discounts)
+    return np.logical_or.reduce(list(kinds.values())), sorted(discounts)
 
 
 def _runs(rows: Rows, times: Times, gap: float, least: int) -> list[Rows]:
@@ -157,7 +149,7 @@ def _identical_runs(
         if len(copies) < RUN_COPIES or not folded[copies[0]].strip():
             continue
         for run in _bursts(copies, times):
-            if reason := _judge(run, comments, folded):
+            if reason := judge_run(run, comments, folded):
                 yield reason, run
 
 
@@ -170,62 +162,3 @@ def _bursts(copies: Rows, times: Times) -> list[Rows]:
     gap = min(RUN_GAP_SECONDS, 0.5 / usual_a_second) if usual_a_second else RUN_GAP_SECONDS
     # A lottery that fills a short video is all that is usual there.
     return _runs(copies, times, max(gap, 2.0), RUN_COPIES)
-
-
-def _judge(run: Rows, comments: Comments, folded: Sequence[str]) -> str | None:
-    when, text = comments.times[run], comments.texts[run[0]].strip()
-    # Stray copies just before and after must not blunt the edges.
-    start, end = quantile(when, 0.02), quantile(when, 0.98)
-    seconds = end - start
-    least_share = RUN_SHARE if len(run) >= CROWD else SMALL_RUN_SHARE
-    if seconds < SHORTEST_FLOOD_SECONDS or len(run) < least_share * (run[-1] - run[0]):
-        return None
-    reason = "flood" if seconds < LOTTERY_SECONDS else "lottery"
-    # With no senders to tell by, a flood shows in its clockwork or in its length.
-    pauses, anonymous = np.diff(when), not comments.senders[run[0]]
-    if anonymous and pauses.std() < 0.5 * pauses.mean():
-        return reason
-    shape = _shape(np.histogram(when, 6, (start, end))[0])
-    if _is_emote(text):
-        suspect = shape == "level" and seconds > LONGEST_CHEER
-    elif reason == "flood":
-        suspect = shape == "level" and anonymous and len(text) > 5
-    elif seconds > LONGEST_CHEER:
-        suspect = bool(shape) or (seconds > LONGEST_CHANT and len(run) >= 2 * CROWD)
-    else:
-        suspect = shape == "level" or (shape == "cut off" and len(run) >= CROWD)
-    if not suspect:
-        return None
-    # A decline is also how a chant ends, so there a few variants are enough.
-    tolerated = 0.05 if shape == "cut off" else 0.15
-    return reason if _variant_share(run, folded) <= tolerated else None
-
-
-def _shape(sixths: Rows) -> str:
-    """'level'; 'cut off' if it opens at its height and is still going when it stops; else ''."""
-    shares, chance = sixths / sixths.mean(), 2 / np.sqrt(sixths.mean())
-    if min(shares[0], shares[-1]) > 0.55 and np.ptp(shares) < 0.4 + 2 * chance:
-        return "level"
-    declines = np.all(shares[1:] < np.minimum.accumulate(shares)[:-1] + 0.15 + chance)
-    return "cut off" if declines and shares[-1] > 0.27 else ""
-
-
-def _is_emote(text: str) -> bool:
-    """Whether a crowd could repeat it for a good while and all type it alike."""
-    tokens = Tokens.of([text.lower()])
-    stock = tokens.lengths[0] == 1 and comment_meanings(tokens)[0] & _REACTIONS
-    return bool(_EMOTES.fullmatch(text) or (stock and not text.isdigit()))
-
-
-def _variant_share(run: Rows, folded: Sequence[str]) -> float:
-    """How many typed much the same in their own way meanwhile, for each exact copy."""
-    text = folded[run[0]]
-    letters = set(text) - {" "}
-    variants = [
-        copies
-        for other, copies in Counter(folded[run[0] : run[-1] + 1]).items()
-        if other != text
-        and len(letters & set(other)) >= 0.6 * max(len(letters), len(set(other)) / 2)
-    ]
-    # Two lotteries with alike slogans are not each other's variants.
-    return sum(min(copies / len(run), 0.1) for copies in variants)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,14 +27,18 @@ _TIME = rf"(?:{_CLOCK}|{_WITH_UNITS}|{_PLAIN})"
 _BETWEEN = r"(?:[\s\"'\[\]()]|[-‐‑‒–—―−~〜,;、|>→至到]|to)+"
 _ENDED = r"(?![\d]|[:.]\d)"
 _LEAD = r"[\s\"'\[(【,;|]*"
+_TAG = r"[^\s:]{0,20}[^\W\d][^\s:]{0,20}\s+"  # P1, 第1段
 # Tried in turn. A comma in plain seconds is a decimal point only if another mark parts the times.
 _SPANS = (
     rf"{_LEAD}(\d+,\d+|\d+(?=\D+\d+,\d))\"?"
     rf"(?:\t|;| ?[-–~] ?|,\"|(?<=\"),)\"?(\d+(?:,\d+)?){_ENDED}",
     rf"{_LEAD}(\d+,\d+) +(\d+,\d+){_ENDED}",
-    rf"(?:\d+[.)、]?[\s,;\"]+|[-*•]\s+|[^\d-]*[^\d:.-])?({_CLOCK}){_BETWEEN}({_CLOCK}){_ENDED}",
+    rf"(?:\d+[.)、]?[\s,;\"]+|[-*•]\s+|[^\d-]*[^\d:.-]|{_TAG})?({_CLOCK}){_BETWEEN}({_CLOCK}){_ENDED}",
     rf"{_LEAD}(?:[-*•] +|\d+[.)] +)?({_TIME}){_BETWEEN}({_TIME}){_ENDED}",
 )
+_DURATION_NAME = r"(?i)\W*(duration|length|dur\b|时长|時長|长度|長度|持续|持續)"
+_HAS_A_TIME = r"\W*\d+\b(?![-/年]\d\d?[-/月])|.*\d[:：分]\d|(?:NaN|n/?a|null|-)?[\s,;]+\d"
+_GROUPED = r'(?<![^"\t;])\d{1,3}(?:,\d{3})+\.\d+(?![^"\t;])'
 _START_NAME = r"(?i)\W*(start|begin|from|in\b|开始|開始|起)"
 
 
@@ -46,23 +50,35 @@ class Labels(NamedTuple):
     """What was typed after each span."""
 
 
+class _Header(NamedTuple):
+    """What a spreadsheet's first row says of the lines below it."""
+
+    leading: int = 0
+    """Cells before the start: in 'no,start,end', the first number on a line is not a time."""
+    between: str = ""
+    """The pattern that parts cells; empty if the start's column is not named."""
+    unit: float = 1
+    """Seconds in a plain number."""
+    has_duration: bool = False
+
+
 def read_labels(path: Path, encoding: str | None = None) -> Labels:
     """The spans of a label file. A line that makes no sense is skipped and named, never guessed."""
     spans: list[Span] = []
     titles, faults = [], []
-    leading_cells, has_text = 0, False
+    header, has_text = _Header(), False
     for number, line in enumerate(_lines(path, encoding), 1):
         if line.startswith(("#", "//")) or not re.search(r"\w", line):
             continue
         has_text = True
         *before, rest = (
-            re.split(r"[,;\t]", line, maxsplit=leading_cells) if leading_cells else [line]
+            re.split(header.between, line, maxsplit=header.leading) if header.leading else [line]
         )
         try:
-            span, title = _parse_line(rest)
+            span, title = _parse_line(rest, header)
         except ValueError as fault:
-            if not spans and not re.match(r"\W*\d+\b(?![-/年]\d\d?[-/月])|.*\d[:：]\d", line):
-                leading_cells = _cells_before_start(line)  # a header
+            if not spans and not re.match(_HAS_A_TIME, line):
+                header = _read_header(line)
             else:
                 faults.append(f"line {number} {fault}")
             continue
@@ -105,15 +121,20 @@ def _lines(path: Path, encoding: str | None) -> list[str]:
     return [line[:MAX_LINE].strip(" ") for line in re.split(r"\r\n|[\r\n]", text)]
 
 
-def _parse_line(line: str) -> tuple[Span, str]:
-    plain = line.translate(_HALF_WIDTH)
+def _parse_line(line: str, header: _Header) -> tuple[Span, str]:
+    line = re.sub(_GROUPED, lambda number: number[0].replace(",", ""), line)
+    plain = re.sub(r"(?<=\d)['′’](?=\d\d)", ":", line.translate(_HALF_WIDTH))
     match = next(filter(None, (re.match(span, plain, re.IGNORECASE) for span in _SPANS)), None)
     if match is None:
         raise ValueError("has no start and end")
     try:
-        span = Span(parse_time(match[1]), parse_time(match[2]))
+        start, end = (parse_time(t) * (1 if ":" in t else header.unit) for t in match.groups())
     except ValueError:
         raise ValueError(f"has an impossible or unclear time in {match[0].strip()!r}") from None
+    span = Span(start, start + end if header.has_duration else end)
+    third = re.match(r'[\s,;"]+(\d+(?:\.\d+)?)(?![^\s,;"])', plain[match.end() :])
+    if third and float(third[1]) > end and ":" not in match[0] and not header.between:
+        raise ValueError("has three numbers and no header, such as no,start,end")
     if span.end <= span.start:
         raise ValueError(f"ends {'before' if span.end < span.start else 'where'} it starts")
     if span.end > MAX_SECONDS:
@@ -137,10 +158,14 @@ def _title(typed: str) -> str:
     return title
 
 
-def _cells_before_start(header: str) -> int:
-    """In a spreadsheet's 'no,start,end', the first number on a line is not a time."""
-    cells = re.split(r"[,;\t]", header)
-    return next((at for at, cell in enumerate(cells) if re.match(_START_NAME, cell)), 0)
+def _read_header(line: str) -> _Header:
+    between = r"[,;\t]" if re.search(r"[,;\t]", line) else r"\s+"
+    cells = re.split(between, re.sub(r"(?i) (time|\(\w+\))", r"_\1", line))
+    for at, (cell, following) in enumerate(pairwise(cells)):
+        if re.match(_START_NAME, cell):
+            unit = 0.001 if re.search(r"(?i)(?<![a-z])ms\b|(?-i:Ms)\b|millis|毫秒", cell) else 1
+            return _Header(at, between, unit, bool(re.match(_DURATION_NAME, following)))
+    return _Header()
 
 
 def _exact_clock(seconds: float) -> str:

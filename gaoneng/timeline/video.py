@@ -15,6 +15,7 @@ from gaoneng.text.folding import fold
 from gaoneng.text.meanings import Flags, comment_meanings
 from gaoneng.text.spam import Discount, find_spam, numbered, sender_numbers
 from gaoneng.text.tokens import Tokens
+from gaoneng.timeline.copies import Sketch, same_video, sketch_of
 from gaoneng.timeline.spans import Span
 from gaoneng.timeline.windows import Windowing
 
@@ -87,6 +88,14 @@ class Video:
         for column in (self.comments.texts, self.comments.senders):
             digest.update("\0".join(column).encode())
         return digest.hexdigest()[:16]
+
+    @cached_property
+    def _sketch(self) -> Sketch:
+        return sketch_of(self.comments.times.tolist(), self.comments.texts)
+
+    def is_copy_of(self, other: "Video") -> bool:
+        """Whether the two are downloads of one video."""
+        return self.digest == other.digest or same_video(self._sketch, other._sketch)
 
     def answering(self, span: Span, lag: float) -> slice:
         """Where the audience's comments on a stretch lie, if they trail it by about `lag`."""

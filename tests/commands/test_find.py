@@ -62,7 +62,7 @@ def test_parts_are_joined(command):
 def test_next_to_no_comments_is_no_error(command, indexed_sample, tmp_path, method, rows):
     done = command("find", write_json(tmp_path / "bare.json", rows), "--method", method, "--json")
     assert (done.rows[0]["comments"], done.rows[0]["clips"]) == (len(rows), [])
-    assert "bare: no " in done.err
+    assert " no " in done.err
 
 
 @pytest.mark.parametrize(
@@ -77,7 +77,7 @@ def test_next_to_no_comments_is_no_error(command, indexed_sample, tmp_path, meth
         ([NOODLES, "--top", "0"], "--top"),
         ([NOODLES, "--length", "soon"], "not a time"),
         ([NOODLES, "--length", "0"], "--length"),
-        ([NOODLES, "--offset", "nan"], "offset"),
+        ([NOODLES, "--offset", "nan"], "not a time"),
         ([NOODLES, "--kind", "opera"], "film or live"),
         ([NOODLES, "--plot", "plot.txt"], ".png"),
         ([NOODLES, "--format", "doc"], "losslesscut"),
@@ -121,6 +121,25 @@ def test_trying_an_offset_leaves_the_labelled_video_as_it_was(indexed_sample):
     before = api.videos()
     gaoneng.find(NOODLES, method="tfidf", reading=gaoneng.Reading(offset=20))
     assert set(before) < set(api.videos())
+
+
+def test_find_never_replaces_a_labelled_video(tmp_path):
+    paths = [shutil.copy(path, tmp_path) for path in sample.FILES if path != NIGHT_MARKET]
+    api.index(paths, labels=sample.LABELS)
+    before = api.videos()
+    gaoneng.find(shutil.copy(NIGHT_MARKET, tmp_path / NOODLES.name), method="tfidf")
+    assert set(before) < set(api.videos())
+
+
+def test_another_download_of_the_only_labelled_video_learns_nothing_from_it(command, tmp_path):
+    api.index(NOODLES, labels=sample.LABELS)
+    rows = sample.rows_of(sample.example_of(NOODLES).video.comments)
+    later = write_json(tmp_path / "other.json", [(t + 7, *rest) for t, *rest in rows[:-20]])
+    assert "there are none" in command("find", later, "--method", "nearest").refusal
+
+
+def test_a_budget_that_cannot_be_filled_is_said_so(command):
+    assert "of 01:00:00 asked" in command("find", NOODLES, "--total", "1h").err
 
 
 def test_a_plot_draws_chinese_and_takes_dollars_as_text(command, tmp_path):

@@ -1,3 +1,4 @@
+import os
 import shutil
 import sqlite3
 from contextlib import closing
@@ -66,6 +67,44 @@ def test_two_files_of_one_stem_are_both_kept(tmp_path):
     assert "2 comment files have this name" in heard
     assert [starts(text)[0][0] for text in ("假发", "大鹅")] == ["ep", "ep (2)"]
     assert api.index([second, first]).unchanged == ["ep (2)", "ep"]
+
+
+def test_a_path_means_its_own_video_and_no_other_of_its_stem(command, tmp_path):
+    paths = [write_json(tmp_path / text / "ep.json", saying(text)) for text in ("假发", "大鹅")]
+    api.index(paths)
+    assert "no video from this file" in command("remove", tmp_path / "ep.json").refusal
+    assert command("remove", paths[1]).out == "Removed ep (2).\n"
+
+
+def test_a_file_is_read_as_before_unless_told_otherwise(command, tmp_path):
+    path = write_json(tmp_path / "film.json", saying("假发"))
+    command("index", path, "--offset", "1:00")
+    write_json(path, saying("大鹅"))
+    command("index", path)
+    assert starts("大鹅")[0][1] in (135, 150)
+    command("index", path, "--offset", "0")
+    assert starts("大鹅")[0][1] in (75, 90)
+
+
+def test_a_file_that_lost_its_comments_changes_nothing(command, tmp_path):
+    path = write_json(tmp_path / "film.json", saying("假发"))
+    api.index(path)
+    before = api.search("假发")
+    assert "keeps those it had" in command("index", write_json(path, []), "--window", "10").refusal
+    assert api.search("假发") == before
+
+
+def test_labels_pair_across_scripts_and_case(tmp_path):
+    write_json(tmp_path / "喜劇 EP1.json", saying("假发"))
+    (tmp_path / "喜剧 ep1.txt").write_text("1:30 2:00")
+    assert api.index(tmp_path, labels=tmp_path).labelled == ["喜劇 EP1"]
+
+
+def test_names_that_are_not_unicode_and_links_that_loop(command, tmp_path):
+    path = write_json(tmp_path / os.fsdecode(b"b\xb2\xe2.json"), saying("假发"))
+    assert command("index", path).status == command("remove", path).status == 0
+    (tmp_path / "loop.xml").symlink_to("loop.xml")
+    assert "loop.xml" in command("index", tmp_path / "loop.xml").refusal
 
 
 def test_a_moved_file_is_the_same_video(tmp_path):

@@ -71,3 +71,21 @@ def test_parts_that_do_not_say_where_they_lie_need_lengths(join):
     with pytest.raises(GaonengError, match="one length for each"):
         join(*parts, lengths=[1, 2, 3])
     assert join(*parts, lengths=[60]).times.tolist() == [1, 50, 62, 100]
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        (
+            [f"{hour % 24}:{minute:02}:07" for hour in range(22, 26) for minute in range(60)],
+            "midnight",
+        ),
+        ([f"{minute}:{second:02}:00" for minute in range(24, 40) for second in range(60)], "Excel"),
+        ([str(1001 * second) for second in range(195)], "time_ms"),
+    ],
+)
+def test_a_tables_times_that_are_likely_something_else_are_refused(read, cells, cause):
+    table = "time,text\n" + "".join(f"{cell},hello\n" for cell in cells)
+    with pytest.raises(GaonengError, match=cause):
+        read(table)
+    assert len(read(table, time_column="time")) == len(cells)

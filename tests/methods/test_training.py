@@ -104,6 +104,12 @@ def test_training_without_labels_names_the_remedy(command):
     assert "nothing to train" in command("train", "--method", "tfidf").err
 
 
+def test_train_replaces_no_file_but_a_model(command, indexed_sample, tmp_path):
+    library = tmp_path / "home" / "library.sqlite"
+    assert "is no model" in command("train", "--method", "reaction", "-o", library).refusal
+    assert len(api.videos()) == 6
+
+
 class Trap:
     def __init__(self, path):
         self.path = path

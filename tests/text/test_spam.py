@@ -50,6 +50,49 @@ def test_a_lottery_that_most_enter_at_once_is_discounted(seconds):
     assert reasons(crowd(["关注主播抽红包"], times)) == [("lottery", len(times))]
 
 
+@pytest.mark.parametrize(
+    "times",
+    [
+        np.random.default_rng(0).exponential(30, 800),
+        np.random.default_rng(0).triangular(0, 30, 120, 800),
+        np.random.default_rng(0).triangular(-60, 90, 90, 800).clip(0),
+        np.random.default_rng(0).beta(0.5, 0.5, 800) * 120,
+    ],
+    ids=["tailing off", "building", "rising to a deadline", "a rush at both ends"],
+)
+def test_hundreds_of_one_exact_sentence_for_minutes_are_a_lottery_of_any_shape(times):
+    ((reason, comments),) = reasons(crowd(["关注主播抽大奖"], 1000 + times))
+    assert (reason, comments > 790) == ("lottery", True)
+
+
+@pytest.mark.parametrize("cheer", ["哈哈哈哈", "？？？", "233", "awsl", "❤️", "F"])
+def test_a_cheer_that_dies_away_is_kept_though_all_type_it_alike(cheer):
+    times = np.random.default_rng(0).exponential(40, 400)
+    assert reasons(crowd([cheer], 1000 + times[times < 60])) == []
+
+
+def test_a_flooder_who_outposts_everyone_is_no_placeholder():
+    times = [*np.linspace(0, 3599, 1800), *np.linspace(1000, 1060, 400)]
+    assert "flood" in dict(reasons([(t, f"加群领福利{n}", "pest") for n, t in enumerate(times)]))
+
+
+@pytest.mark.parametrize(
+    "notice", ["用户{} 关注了直播间", "用户{} 进入直播间", "user{} just followed"]
+)
+def test_a_rush_of_notices_is_discounted(notice):
+    rows = crowd([notice.format(n) for n in range(200)], evenly(200, 1000, 40))
+    assert reasons(rows) == [("notices", 200)]
+
+
+@pytest.mark.parametrize(
+    ("start", "words"), [(400, ["主播好", "晚上好"]), (3540, ["bye chat", "完结撒花"])]
+)
+def test_hellos_and_goodbyes_anywhere_are_no_clip(start, words):
+    rows = crowd([f"{word}{'!' * n}" for word in words for n in range(9)], swelling(400, start))
+    clips = gaoneng.find(video_of(QUIET + rows)).clips
+    assert not [clip for clip in clips if clip.start < start + 30 and clip.end > start]
+
+
 def test_two_lotteries_at_once_with_alike_slogans_are_both_discounted():
     slogans = ["关注主播抽红包", "关注主播抽手机"]
     assert reasons(crowd(slogans, evenly(800, 1000, 90))) == [("lottery", 800)]

@@ -70,3 +70,33 @@ def test_parse_time_refuses(text):
 def test_formatted_labels_read_back(read, start, length, title):
     spans, titles = [Span(start / 1000, (start + length) / 1000)], [" ".join(title.split())]
     assert read(format_labels(spans, titles)) == (spans, (), titles)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "序号 开始 结束\n1 337 366",
+        "no,start,end\n1,337,366",
+        "Start time End time\n337 366",
+        "5'37\"-6'06\"",
+        "开始,时长\n5:37,0:29",
+        "start_ms,end_ms\n337000,366000",
+        "第1段 05:37-06:06",
+        "P1 05:37-06:06",
+        "337 366 0.9",
+    ],
+)
+def test_headers_tags_and_minute_marks(read, text):
+    labels = read(text)
+    assert (labels.spans, labels.notes) == ([(337, 366)], ())
+
+
+def test_grouped_digits_in_a_spreadsheets_cell(read):
+    assert read('"3,723.5","3,784.0"').spans == [(3723.5, 3784)]
+
+
+@pytest.mark.parametrize("line", ["1,337,366", "1 337 366", "NaN,366", "5分37-6分99"])
+def test_an_unclear_first_line_is_named(read, line):
+    labels = read(f"{line}\n10:00 10:30")
+    assert labels.spans == [(600, 630)]
+    assert "line 1" in labels.notes[0]

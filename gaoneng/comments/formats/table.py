@@ -6,6 +6,9 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from itertools import chain, islice
 
+import numpy as np
+from numpy.typing import NDArray
+
 from gaoneng.comments.collector import BOTTOM, POSITIONED, REVERSE, TOP, Collector, Row
 from gaoneng.comments.columns import Layout, is_time, lay_out
 from gaoneng.comments.model import SCROLLING, WHITE
@@ -15,6 +18,8 @@ DELIMITERS = "\t,;|"
 SAMPLE_LINES = 300
 LINES_IN_A_CELL = 50
 BATCH = 2000
+DAY = 24 * 3600
+TELLING_TIMES = 20
 MODE_WORDS = {"底": BOTTOM, "顶": TOP, "頂": TOP, "逆": REVERSE} | dict.fromkeys(
     ("高级", "高級", "特殊", "定位", "代码", "BAS"), POSITIONED
 )
@@ -40,6 +45,36 @@ def read(source: Source, found: Collector) -> None:
     remaining = chain(sample[layout.first_row :], rows)
     while batch := list(islice(remaining, BATCH)):
         found.add(batch, lambda row: _row(row[0], row[1], layout, delimiter))
+    if not layout.wall_clock and not source.reading.time_column:
+        name = layout.header[layout.time].strip() if layout.header else ""
+        _check_times(np.sort(found.times), f"column {name or layout.time + 1}", found)
+
+
+def _check_times(times: NDArray[np.float64], column: str, found: Collector) -> None:
+    """Refuse what reads as times in a video, but is far likelier something else."""
+    if len(times) < TELLING_TIMES:
+        return
+    beyond_a_day = times[times >= DAY]
+    if len(beyond_a_day) >= TELLING_TIMES and not (beyond_a_day % 60).any():
+        raise found.source.error(
+            f"has times like 25:30:00 in {column}, as Excel saves MM:SS. "
+            "Use the file from before Excel, or give seconds."
+        )
+    if len(beyond_a_day) >= TELLING_TIMES and len(times) < times[-1] / 20 and not (times % 1).any():
+        raise found.source.error(
+            f"has times up to {times[-1]:.0f} in {column}, which may be milliseconds. "
+            "If so, name the column time_ms; if they are seconds, pick it with --time-column."
+        )
+    late = times[TELLING_TIMES // 2 - 1] < 3600 < DAY - 3600 < times[-TELLING_TIMES // 2] < DAY
+    if late and np.diff(times).max() > DAY / 4:
+        raise found.source.error(
+            f"has times of day across midnight in {column}. Add their dates, or give video times."
+        )
+    if times[0] > 2 * 3600:
+        found.note(
+            f"starts {times[0] / 3600:.1f} hours in; if {column} holds times of day, "
+            "a negative --offset lines them up with the video."
+        )
 
 
 def _delimiter(head: str) -> str | None:

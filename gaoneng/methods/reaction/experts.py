@@ -15,7 +15,7 @@ from gaoneng.methods.reaction.features import NAMES, Features, Matrix, tap_names
 
 WORDING_NAMES = tap_names("wording")
 # A video's resemblance, as a share of that among the expert's own videos.
-STRANGE, FAMILIAR = 0.7, 0.9
+STRANGE, FAMILIAR = 0.8, 0.93
 LEAST_SAY = 0.05
 
 

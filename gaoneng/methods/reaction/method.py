@@ -17,7 +17,7 @@ from gaoneng.methods.reaction.kind import LAGS, kind_of
 from gaoneng.numerics import sigmoid, smoothed
 from gaoneng.timeline.curve import Curve, Scores
 from gaoneng.timeline.example import NEG, POS, Example
-from gaoneng.timeline.opening import opening
+from gaoneng.timeline.opening import off_greetings, opening
 from gaoneng.timeline.video import Video
 
 # What holds with no labels at all: more comments than usual, brief and full of feeling.
@@ -67,6 +67,7 @@ class Reaction(Trained):
         logits = smoothed(self._logits(features), 3 / STEP)
         middles = np.arange(len(logits)) * STEP + (STEP - 1) / 2
         scores = sigmoid(np.interp(np.arange(video.seconds), middles, logits))
+        scores *= off_greetings(video, LAGS[features.kind])
         greetings = opening(video)
         if greetings:
             scores[: int(greetings.end)] = 0

@@ -76,9 +76,13 @@ class Jobs:
     def unfinished(self) -> list[Job]:
         return self._where(f"{_UNFINISHED} ORDER BY id")
 
-    def finished(self, most: int = -1) -> list[Job]:
+    def not_done(self) -> list[Job]:
+        """Unfinished, or failed and so open to a retry."""
+        return self._where("state != ? ORDER BY id", DONE)
+
+    def done(self, kind: str = "%", most: int = -1) -> list[Job]:
         """Newest first."""
-        return self._where(f"NOT {_UNFINISHED} ORDER BY id DESC LIMIT ?", most)
+        return self._where("state = ? AND kind LIKE ? ORDER BY id DESC LIMIT ?", DONE, kind, most)
 
     def of_video(self, video: int) -> list[Job]:
         """Newest first."""
@@ -132,6 +136,9 @@ class Jobs:
         finally:
             if lock:
                 lock.close()
+        # Not sooner, or a retry might lock the deleted file while another worker locks a new one.
+        if job and self._where("id = ? AND state = ?", job.id, DONE):
+            (self._locks / str(job.id)).unlink(missing_ok=True)
 
     def _lock(self, job: Job) -> sqlite3.Connection | None:
         """SQLite's file lock, which works on every system and between threads too."""

@@ -15,7 +15,7 @@ from pathlib import Path
 from gaoneng.errors import GaonengError
 from gaoneng.home import home_folder
 from gaoneng.library import Entry, Library
-from gaoneng.library.jobs import DONE, Job
+from gaoneng.library.jobs import Job
 from gaoneng.reel.names import one_line
 
 STEM_BYTES = 180  # of a file name's 255
@@ -125,8 +125,7 @@ def release_uploads(library: Library, paths: Iterable[str]) -> None:
     """Delete those of `paths` that are uploaded copies which no video or job needs."""
     uploads = uploads_folder()
     if copies := {path for path in paths if Path(path).parent.parent == uploads}:
-        jobs = library.jobs.unfinished() + library.jobs.finished()
-        copies -= {p for job in jobs if job.state != DONE for p in uploads_of(job)}
+        copies -= {path for job in library.jobs.not_done() for path in uploads_of(job)}
         copies -= {path for entry in library.entries() for path in files_of(entry)}
         for path in copies:
             shutil.rmtree(Path(path).parent, ignore_errors=True)

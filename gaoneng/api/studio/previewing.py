@@ -7,6 +7,7 @@ and takes no room on disk.
 import io
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
@@ -16,6 +17,7 @@ import numpy as np
 from av.video.frame import PictureType
 
 from gaoneng.api.studio.holdings import Missing
+from gaoneng.errors import GaonengError
 from gaoneng.reel.footage import Footage, Stretch
 from gaoneng.reel.picture import Picture, conform
 from gaoneng.reel.sound import decoded, samples_of, sound_packets
@@ -66,7 +68,7 @@ def plays_everywhere(path: Path) -> bool:
 
 def still(path: Path, at: float) -> bytes:
     """A small JPEG."""
-    with Footage([path]) as footage:
+    with _opened(path) as footage:
         at = max(min(at, footage.duration - 0.1), 0)
         stretch = _stretch(footage, Span(at, at + 0.1))
         (frame,) = _frames(stretch, stretch.ranks[:1], STILL_SIZE)
@@ -78,7 +80,7 @@ def segment(path: Path, number: int) -> bytes:
     """A fragmented MP4 with a header of its own, and times that start at zero."""
     span = Span(number * SEGMENT_SECONDS, (number + 1) * SEGMENT_SECONDS)
     written, options = io.BytesIO(), {"movflags": "empty_moov+default_base_moof+frag_custom"}
-    with Footage([path]) as footage, av.open(written, "w", "mp4", options) as output:
+    with _opened(path) as footage, av.open(written, "w", "mp4", options) as output:
         stretch = _stretch(footage, span)
         source = stretch.track.source
         rate = 25 if round(source.frame_rate) % 25 == 0 else 30
@@ -99,6 +101,15 @@ def segment(path: Path, number: int) -> bytes:
         if sound:
             output.mux(_sound(source, Span(span.start, span.start + count / rate), sound))
     return written.getvalue()
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Footage]:
+    try:
+        with Footage([path]) as footage:
+            yield footage
+    except av.FFmpegError as error:
+        raise GaonengError(f"{path}: this part cannot be shown ({error.strerror})") from None
 
 
 def _stretch(footage: Footage, span: Span) -> Stretch:

@@ -21,10 +21,10 @@ from gaoneng.api.studio.holdings import (
 from gaoneng.comments import video_name
 from gaoneng.errors import GaonengError
 from gaoneng.library import Library
-from gaoneng.library.jobs import DONE, Job
+from gaoneng.library.jobs import Job
 from gaoneng.methods.registry import METHODS
 
-FINISHED_SHOWN = 50
+DONE_SHOWN = 50
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class JobStatus:
 @dataclass(frozen=True)
 class Activity:
     jobs: list[JobStatus]
-    """The unfinished in their order, then the last finished."""
+    """The unfinished in their order, then the failed and the last done, newest first."""
     revision: str
     """Changes when the library's list does, whoever changed it."""
 
@@ -158,9 +158,10 @@ def train(force: bool = False) -> JobStatus:
 def activity() -> Activity:
     with open_library() as library:
         # In this order, a job that ends meanwhile is seen twice rather than never.
-        jobs = library.jobs.unfinished() + library.jobs.finished(FINISHED_SHOWN)
-        latest = {job.id: JobStatus.of(job) for job in jobs}
-        return Activity(list(latest.values()), library.revision())
+        seen = library.jobs.not_done() + library.jobs.done(most=DONE_SHOWN)
+        latest = {job.id: job for job in seen}.values()
+        jobs = sorted(latest, key=lambda job: (job.finished, -job.id if job.finished else job.id))
+        return Activity(list(map(JobStatus.of, jobs)), library.revision())
 
 
 def status(number: int) -> JobStatus:
@@ -211,17 +212,13 @@ def remove_video(video: int) -> None:
 def reels() -> list[JobStatus]:
     """Newest first."""
     with open_library() as library:
-        return [JobStatus.of(job) for job in library.jobs.finished() if _is_reel(job)]
-
-
-def _is_reel(job: Job) -> bool:
-    return job.kind == "cut" and job.state == DONE
+        return list(map(JobStatus.of, library.jobs.done("cut")))
 
 
 def reel_file(number: int, place: int) -> Path:
     with open_library() as library:
         job = job_of(library, number)
-    for file in job.result["files"][place : place + 1] if _is_reel(job) else ():
+    for file in job.result.get("files", [])[place : place + 1]:
         if (path := reel_folder(job) / str(file["name"])).is_file():
             return path
     raise Missing("There is no such reel; cut it again")

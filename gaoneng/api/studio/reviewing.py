@@ -1,7 +1,7 @@
 """Reviewing a library video: its clips, curves and comments, and the user's decisions."""
 
+import os
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -88,12 +88,8 @@ class Said:
 
 
 def basis_of(entry: Entry) -> str:
-    """All that an analysis of the video depends on, besides the model."""
-    try:
-        media = Path(entry.media).stat() if entry.media else None
-    except OSError:
-        media = None
-    return ascii((entry.digest, media and (entry.media, media.st_size, media.st_mtime_ns)))
+    """What an analysis rests on. A media file's size is left out, as a recording keeps growing."""
+    return ascii((entry.digest, entry.media, os.path.isfile(entry.media or "")))  # noqa: PTH113
 
 
 def listing() -> list[Listed]:

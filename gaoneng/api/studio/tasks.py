@@ -116,6 +116,7 @@ def _take_in(
     run.library.set_companions(entry, media, subtitles)
     entry = entry_of(run.library, entry.id)
     _propose(run, entry, replace(video, media=Path(entry.media) if entry.media else None))
+    run.update("Indexing", 0, None)
     Workspace(run.library, None, run).index()
 
 

@@ -77,7 +77,11 @@ export function dialog(title, ...children) {
   const close = () => box.close();
   const box = h(
     "dialog",
-    { "aria-label": title, onpointerdown: (event) => event.target === box && close() },
+    {
+      "aria-label": title,
+      tabindex: -1,
+      onpointerdown: (event) => event.target === box && close(),
+    },
     h("header", h("h2", title), tool("close", t("close"), close)),
     h(".body", ...children),
   );
@@ -88,6 +92,7 @@ export function dialog(title, ...children) {
   addEventListener("hashchange", close, { signal: closed.signal });
   document.body.append(box);
   box.showModal();
+  (box.querySelector(".primary") ?? box).focus({ preventScroll: true });
   return { close, signal: closed.signal };
 }
 

@@ -27,8 +27,9 @@ export function clipCards(video, player, clips, actions) {
     };
     input.onclick = (event) => event.stopPropagation();
     input.onblur = () => finish(true);
-    input.onkeydown = ({ key, isComposing }) =>
-      !isComposing && ["Enter", "Escape"].includes(key) && finish(key === "Enter");
+    input.onkeydown = ({ key, isComposing }) => {
+      if (!isComposing && ["Enter", "Escape"].includes(key)) finish(key === "Enter");
+    };
     title.replaceWith(input);
     input.select();
     input.focus();

@@ -119,7 +119,8 @@ export class Player extends Emitter {
     cancelAnimationFrame(this.#frame);
     if (this.playing) {
       const next = this.highlights && this.#ahead();
-      if (this.highlights ? !next : this.time > this.duration) return this.media.pause();
+      const hasRunOut = this.media instanceof Stopwatch && this.time > this.duration;
+      if (hasRunOut || (this.highlights && !next)) return this.media.pause();
       if (next && this.time < next.start - LEAD) this.media.currentTime = next.start;
       this.#frame = requestAnimationFrame(() => this.#tick());
     }

@@ -107,7 +107,12 @@ function header(current, clips, commands, notes) {
     h(
       ".name",
       h("h1", { title: name }, name),
-      h("p", `${t("commentCount", { n: comments })} · ${clock(seconds)}`, notes, saving),
+      h(
+        "p",
+        h("span.extent", `${t("commentCount", { n: comments })} · ${clock(seconds)}`),
+        notes,
+        saving,
+      ),
     ),
     commandTool(commands, "shortcuts", "keys", ".desktop"),
     tool("trash", t("removeVideo"), () => removalDialog(current())),
@@ -124,8 +129,11 @@ function toolbar(clips, commands, legend) {
   clips.on("change", () => {
     [undo.disabled, redo.disabled] = [!clips.canUndo, !clips.canRedo];
   });
+  const verdict = (name, iconName) =>
+    button("", iconName, [t(name), " ", h("kbd", commands[name].hint)], commands[name].run);
   return h(
     ".toolbar",
+    h(".group.verdicts", verdict("keep", "check"), verdict("reject", "close")),
     h(
       ".group",
       command("markIn", "markIn"),
@@ -137,7 +145,7 @@ function toolbar(clips, commands, legend) {
     ),
     h(".group", undo, redo),
     legend,
-    h(".group", command("zoomOut", "less"), icon("search"), command("zoomIn", "add")),
+    h(".group.zoom", command("zoomOut", "less"), icon("search"), command("zoomIn", "add")),
   );
 }
 

@@ -2,6 +2,7 @@
 
 import { ask } from "../api.js";
 import { sleep } from "../dom.js";
+import { toast } from "../widgets.js";
 import { t } from "../words.js";
 
 const AHEAD = 3; // segments
@@ -49,12 +50,19 @@ export async function playSegments(media, video, playback, signal) {
   const isNear = (number) => number >= current() && number <= current() + AHEAD;
   media.addEventListener("seeking", () => isNear(wanted) || fetching.abort(), { signal });
 
+  // A recording may be damaged in places, which are skipped.
+  const damaged = new Set();
+  const isLacking = (number) => number <= last && !damaged.has(number) && !isHeld(number);
+
   for (let appended; ; signal.throwIfAborted()) {
+    const edge = Math.floor((media.currentTime + 0.3) / length);
+    if (damaged.has(edge) && edge < last && !media.paused)
+      media.currentTime = (edge + 1) * length + 0.05;
     const near = Array.from({ length: AHEAD + 1 }, (_, step) => current() + step);
-    wanted = near.find((number) => number <= last && number !== appended && !isHeld(number));
+    wanted = near.find((number) => number !== appended && isLacking(number));
     if (wanted === undefined) {
       if (isNear(last) && isHeld(last) && source.readyState === "open") source.endOfStream();
-      await next(media, "timeupdate", "seeking", "emptied");
+      await next(media, "timeupdate", "seeking", "play", "emptied");
       continue;
     }
     let bytes;
@@ -63,8 +71,11 @@ export async function playSegments(media, video, playback, signal) {
       const options = { signal: AbortSignal.any([signal, fetching.signal]) };
       bytes = await (await ask(`videos/${video.id}/segments/${wanted}`, options)).arrayBuffer();
     } catch (error) {
-      if (error.status) throw error;
-      if (error.name !== "AbortError") await sleep(RETRY_MS);
+      if (error.status === 404) throw error;
+      if (error.status) {
+        damaged.add(wanted);
+        toast(error.message, "error");
+      } else if (error.name !== "AbortError") await sleep(RETRY_MS);
       continue;
     }
     await forget(0, media.currentTime - KEPT_SECONDS);

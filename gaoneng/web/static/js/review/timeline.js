@@ -33,7 +33,7 @@ export class Timeline {
 
   constructor(video, player, clips, signal) {
     Object.assign(this, { player, clips, duration: Math.max(video.seconds, 1) });
-    this.reach = Math.min(FIRST_REACH, this.duration);
+    this.reach = Math.min(FIRST_REACH, innerWidth / 3, this.duration);
     const part = (name) => (this.#parts[name] = h(`.${name}`));
     const labels = video.labels.map(([start, end]) =>
       this.#placed(h("i.label", { title: t("fromFile") }), start, end),

@@ -1,0 +1,166 @@
+"""Adding videos over HTTP and by command, and removing them."""
+
+import json
+import socket
+from http.client import HTTPConnection
+
+import pytest
+
+from tests.web.audiences import BURSTS, SECONDS, audience, saved
+from tests.web.serving import eventually
+
+
+def uploaded(server, pattern="*"):
+    return sorted(path.name for path in server.home.glob(f"uploads/*/{pattern}"))
+
+
+def test_an_upload_gets_the_clips_that_the_command_line_finds(server, tmp_path):
+    path = saved(audience("same-as-find"), tmp_path)
+    video = server.add(path)
+    found = json.loads(server.command("find", path, "--json").stdout)
+    shown = ("start", "end", "title", "quotes")
+    assert [[c[key] for key in shown] for c in video["clips"]] == [
+        [c[key] for key in shown] for c in found["clips"]
+    ]
+    assert all(any(c["start"] <= at + 5 <= c["end"] for c in video["clips"]) for at in BURSTS)
+    assert "same-as-find" in server.command("list").stdout
+
+
+def test_a_bad_file_fails_with_its_reason_and_holds_nothing_up(server):
+    bad = server.upload(("holiday.xml", b"\x89PNG\r\n\x1a\n" + bytes(200)))
+    assert server.add(audience("after-the-bad-one"))["clips"]
+    failed = server.settled(f"videos/{bad}")
+    assert failed["state"] == "failed"
+    assert failed["error"].startswith("holiday.xml")
+    assert bad not in [video["id"] for video in server.get("videos")]
+    server.call("DELETE", f"jobs/{failed['job']['id']}")
+    assert not uploaded(server, "holiday.xml")
+    assert server.ask("GET", f"videos/{bad}").status_code == 404
+
+
+def test_a_file_with_no_comments_is_done_with_no_clips(server):
+    video = server.add(("silence.xml", b"<i></i>"))
+    assert video["clips"] == []
+    assert "no comments" in " ".join(video["job"]["notes"])
+
+
+def test_an_unreadable_video_costs_no_comments(server):
+    video = server.add(audience("broken-picture"), video=("broken.mp4", b"<html>"))
+    assert video["clips"]
+    assert not video["has_media"]
+    assert "broken.mp4: not a video" in " ".join(video["job"]["notes"])
+    eventually(lambda: not uploaded(server, "broken.mp4"))
+
+
+def test_the_same_comments_again_are_the_same_video_with_its_decisions(server, film):
+    first = server.add(audience("twice"))
+    kept = server.change(first, first["clips"][0], verdict="kept")
+    second = server.add(audience("twice"), video=film)
+    assert second["id"] == first["id"]
+    assert second["has_media"]
+    assert kept in second["clips"]
+    eventually(lambda: uploaded(server, "twice.json") == ["twice.json"])
+
+
+def test_other_comments_of_the_same_name_replace_nothing(server):
+    first = server.add(audience("namesake"))
+    second = server.add(audience("namesake", chatter=99))
+    assert second["name"] == "namesake (2)"
+    assert server.get(f"videos/{first['id']}")["comments"] == first["comments"]
+
+
+def test_a_video_indexed_by_command_is_reviewed_where_it_lies(server, film, tmp_path):
+    media = tmp_path / "in-place.mp4"
+    media.hardlink_to(film)
+    comments = saved(audience("in-place"), tmp_path)
+    assert server.command("index", comments).returncode == 0
+    (listed,) = (video for video in server.get("videos") if video["name"] == "in-place")
+    path = f"videos/{listed['id']}"
+    video = server.settled(path)
+    assert (video["has_media"], video["seconds"]) == (True, SECONDS)
+    assert not uploaded(server, "in-place*")
+
+    kept = server.change(video, video["clips"][0], verdict="kept")
+    media.rename(tmp_path / "moved")
+    assert server.settled(path)["lost_media"]
+    assert "no longer there" in server.ask("GET", f"{path}/media").text
+    (tmp_path / "moved").rename(media)
+    assert server.settled(path)["has_media"]
+    assert kept in server.clips(video)
+
+    server.call("DELETE", path)
+    assert media.exists() and comments.exists()
+
+
+def test_removing_a_video_deletes_its_copies_and_its_scenes(server, film):
+    comments = audience("removed", {100: "独角兽来了"})
+    video = server.add(comments, video=("removed.mp4", film.read_bytes()))
+    assert server.get("search?q=独角兽")
+    server.call("DELETE", f"videos/{video['id']}")
+    assert not uploaded(server, "removed.*")
+    assert not server.get("search?q=独角兽")
+    assert server.ask("GET", f"videos/{video['id']}").status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("name", "called"),
+    [
+        ("../../../climber.json", "climber"),
+        ("C:\\films\\windows.json", "windows"),
+        ('a "b" <c>: d?.json', 'a "b" <c>: d?'),
+        ("CON.json", "CON"),
+        ("长" * 200 + ".json", "长" * 200),
+    ],
+    ids=["parents", "backslashes", "marks", "reserved", "long"],
+)
+def test_a_file_name_is_only_a_name(server, name, called):
+    before = set(server.home.parent.rglob("*.json"))
+    video = server.add((name, audience(called)[1]))
+    assert video["name"] == called
+    (written,) = set(server.home.parent.rglob("*.json")) - before
+    assert written.parent.parent == server.home / "uploads"
+
+
+@pytest.mark.parametrize(
+    ("body", "status"),
+    [
+        ({"files": {"video": ("refused.mp4", b"x")}}, 400),
+        ({"files": {"comments": ("refused.xml", b"x"), "poster": ("b.png", b"x")}}, 400),
+        ({"files": [("comments", ("refused.xml", b"x"))] * 2}, 400),
+        ({"files": {"comments": (None, "/a/path.xml")}}, 400),
+        ({"files": {"subtitles": ("refused.srt", bytes(17 << 20))}}, 413),
+        (
+            {"data": b"nonsense", "headers": {"Content-Type": "multipart/form-data; boundary=b"}},
+            400,
+        ),
+        ({"json": {"comments": "a.xml"}}, 415),
+    ],
+    ids=["no comments", "odd field", "twice", "text", "too big", "damaged", "not a form"],
+)
+def test_a_wrong_upload_is_refused_and_leaves_nothing(server, body, status):
+    answer = server.ask("POST", "videos", **body)
+    assert (answer.status_code, type(answer.json()["detail"])) == (status, str)
+    assert not uploaded(server, "refused.*")
+
+
+def start_upload(server, length):
+    connection = HTTPConnection("127.0.0.1", server.port)
+    connection.putrequest("POST", "/api/videos")
+    connection.putheader("Content-Type", "multipart/form-data; boundary=b")
+    connection.putheader("Content-Length", length)
+    connection.endheaders()
+    return connection
+
+
+def test_an_upload_past_the_limit_is_refused_before_it_is_sent(server):
+    assert start_upload(server, 300 << 30).getresponse().status in (413, 507)
+
+
+def test_an_upload_goes_to_disk_as_it_comes_and_is_deleted_if_it_breaks_off(server):
+    connection = start_upload(server, 50 << 20)
+    connection.send(b'--b\r\nContent-Disposition: form-data; name="video"; filename="half"\r\n\r\n')
+    connection.send(bytes(5 << 20))
+    eventually(lambda: sum(p.stat().st_size for p in server.home.glob("uploads/*/half")) > 3 << 20)
+    connection.sock.shutdown(socket.SHUT_RDWR)
+    connection.close()
+    eventually(lambda: not uploaded(server, "half"))

@@ -1,0 +1,85 @@
+"""Videos, stills, preview segments and reels, read back frame by frame."""
+
+import io
+
+import av
+import numpy as np
+import pytest
+from PIL import Image
+
+from gaoneng.api.studio import previewing
+from tests.reel.videos import X264, expected_numbers, make_video, number_in, numbers_of
+from tests.web.audiences import audience, saved
+
+
+def test_a_video_is_served_with_ranges_and_never_as_a_page(server, film):
+    content = film.read_bytes()
+    path = f"videos/{server.add(audience('ranges'), video=('page.html', content))['id']}"
+    answer = server.ask("GET", f"{path}/media", headers={"Range": "bytes=100-199"})
+    assert (answer.status_code, answer.content) == (206, content[100:200])
+    assert answer.headers["Content-Type"] == "video/mp4"
+    assert (
+        server.ask("GET", f"{path}/media", headers={"Range": "bytes=999999999-"}).status_code == 416
+    )
+    assert server.get(f"{path}/playback")["direct"]
+    for at, number in ((0, 0), (123.4, 1234), (9999, 2999)):
+        still = Image.open(io.BytesIO(server.ask("GET", f"{path}/still?at={at}").content))
+        assert number_in(np.asarray(still.convert("L"))) == number
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "sound"),
+    [
+        ("a.flv", X264, "-c:a aac"),
+        ("a.ts", f"{X264} -output_ts_offset 5000", "-c:a mp2"),
+        ("a.mkv", "-c:v mpeg4 -q:v 2", "-c:a ac3"),
+    ],
+)
+def test_segments_join_with_no_frame_lost_and_the_sound_in_step(tmp_path, name, options, sound):
+    path = make_video(tmp_path / name, 8, options, sound=sound)
+    assert not previewing.playback(path).direct
+    numbers, samples = [], []
+    for number in range(3):
+        segment = saved(("segment.mp4", previewing.segment(path, number)), tmp_path)
+        numbers += numbers_of(segment)
+        with av.open(segment) as file:
+            samples += [frame.to_ndarray()[0] for frame in file.decode(audio=0)]
+    assert numbers == expected_numbers([(0, 8)])
+    # A beep starts each second.
+    loud = np.flatnonzero(np.abs(np.concatenate(samples)) > 0.5) / 48_000
+    onsets = loud[np.diff(loud, prepend=-1) > 0.5]
+    assert onsets == pytest.approx(range(8), abs=0.04)
+    with pytest.raises(previewing.Missing):
+        previewing.segment(path, 3)
+
+
+def reel_numbers(server, job, place, folder):
+    content = server.ask("GET", f"reels/{job['id']}/{place}").content
+    return numbers_of(saved(("reel.mp4", content), folder))
+
+
+def test_a_reel_joins_scenes_of_several_videos(server, film, tmp_path):
+    short = make_video(tmp_path / "short.mp4", 5, fps=10, first=3500, sound=None)
+    one, other = (
+        server.add(audience(path.stem + "-joined"), video=path)["id"] for path in (short, film)
+    )
+    clips = [{"video": one, "start": 4, "end": 30}, {"video": other, "start": 20, "end": 21}]
+    job = server.finish(server.post("reels", clips=clips))
+    assert reel_numbers(server, job, 0, tmp_path) == [*range(3540, 3550), *range(200, 210)]
+    assert job in server.get("reels")
+    server.call("DELETE", f"jobs/{job['id']}")
+    assert not (server.home / "reels" / str(job["id"])).exists()
+
+
+def test_clips_are_cut_a_file_each_whatever_their_titles(server, film, tmp_path):
+    video = server.add(audience("split"), video=film)["id"]
+    clips = [{"video": video, "start": at, "end": at + 1, "title": "../../x"} for at in (7, 3)]
+    job = server.finish(server.post("reels", clips=clips, split=True))
+    assert [reel_numbers(server, job, place, tmp_path)[0] for place in (0, 1)] == [70, 30]
+    assert len(list((server.home / "reels" / str(job["id"])).iterdir())) == 2
+    assert server.ask("GET", f"reels/{job['id']}/2").status_code == 404
+
+
+def test_a_reel_of_comments_alone_is_refused_at_once(server):
+    clip = {"video": server.add(audience("no-picture"))["id"], "start": 1, "end": 2}
+    assert "add its video first" in server.ask("POST", "reels", json={"clips": [clip]}).text

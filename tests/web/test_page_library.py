@@ -1,0 +1,167 @@
+"""The rest of the page in real Chromium: search, learning, failures, and hostile text."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from gaoneng.web.app import STATIC
+from tests.web.audiences import audience, saved
+from tests.web.pages import choose, click, frame_shown, open_video, press, until_saved
+from tests.web.serving import eventually
+
+SCRIPT = "<script>window.hit=1</script>"
+IMAGE = "<img src=x onerror=window.hit=1>"
+
+
+def search(page, text):
+    page.locator("nav").get_by_role("link", name="Search").click()
+    page.get_by_role("searchbox").fill(text)
+    press(page, "Enter")
+
+
+def test_a_hit_is_marked_opens_at_its_moment_and_joins_a_reel(page, server, film):
+    server.add(audience("searched", {120: "鯨魚躍出水面", 220: "企鹅排队跳水"}), video=film)
+    page.goto(server.url)
+    search(page, "鲸鱼")
+    hit = page.locator(".hit").filter(has_text="鯨魚")
+    expect(hit.locator("mark")).to_have_text("鯨魚")
+    click(hit, "Add to reel")
+    hit.get_by_role("link").click()
+    assert 1000 <= frame_shown(page.locator(".screen video")) <= 1200
+
+    search(page, "企鹅")
+    click(page.locator(".hit"), "Add to reel")
+    click(page, "Make a reel")
+    click(page, "Cut the reel")
+    expect(page.locator(".reel-player li")).to_contain_text(["鯨魚躍出水面", "企鹅排队跳水"])
+    assert 1000 <= frame_shown(page.locator("video.reel")) <= 1200
+    press(page, "Escape")
+    search(page, "没人说过的犀牛")
+    expect(page.get_by_text("No scene matches")).to_be_visible()
+
+
+def test_markup_is_text_everywhere_and_nothing_leaves_the_server(browser, server, film):
+    # The page must be safe by itself, without the policy that backs it up.
+    context = browser.new_context(bypass_csp=True)
+    page, asked = context.new_page(), []
+    page.on("request", lambda request: asked.append(request.url))
+
+    def shows(selector, text):
+        expect(page.locator(selector).filter(has_text=text).first).to_be_visible()
+        assert page.locator("body script, img[src=x]").count() == 0
+
+    page.goto(server.url)
+    choose(page, audience(IMAGE, {50: SCRIPT, 150: IMAGE}), ("a.mp4", film.read_bytes()))
+    shows("h1", IMAGE)
+    shows(".card", SCRIPT)
+    page.locator(".card").filter(has_text=SCRIPT).locator("h3").click()
+    press(page, "ArrowRight ArrowRight ArrowRight ArrowRight")
+    shows(".danmaku span", SCRIPT)
+    press(page, "r")
+    page.keyboard.type(f"{IMAGE}\n")
+    press(page, "k e Enter")
+    shows(".reel-player li", IMAGE)
+    press(page, "Escape")
+    page.get_by_role("tab", name="Comments").click()
+    shows(".scrolling li", SCRIPT)
+    search(page, SCRIPT)
+    shows(".hit", SCRIPT)
+    for tab, selector in {"Library": "h3", "Reels": "h3", "Learn": "td", "Queue": ".job"}.items():
+        page.locator("nav").get_by_role("link", name=tab).click()
+        shows(selector, IMAGE)
+    page.goto(f"{server.url}/docs")
+    shows(".operation", "POST /api/videos")
+    assert page.evaluate("window.hit") is None
+    assert all(url.startswith(server.url) for url in asked)
+    context.close()
+
+
+def test_failures_are_explained_and_can_be_retried(page, server):
+    page.goto(server.url)
+    page.get_by_label("Or paste a link").fill("https://films.example/1")
+    click(page, "Add")
+    expect(page.locator(".toast.error")).to_contain_text("not a video on bilibili")
+    choose(page, ("essay.xml", b"Dear diary"))
+    failed = page.locator(".waiting .job[data-state=failed]")
+    expect(failed).to_contain_text("essay.xml")
+    (path,) = server.home.glob("uploads/*/essay.xml")
+    path.write_bytes(audience("mended")[1])
+    click(failed, "Retry")
+    expect(page.locator(".card")).to_have_count(3)
+    click(page, "Remove from the library")
+    click(page, "Remove")
+    expect(page.locator(".drop-zone")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_text("not in the library")).to_be_visible()
+
+
+def test_videos_come_by_drop_and_by_command_and_teach_a_model(page, own_server, tmp_path):
+    page.goto(f"{own_server.url}/#/learn")
+    expect(page.get_by_text("Nothing to learn from yet")).to_be_visible()
+    files = [(name, content.decode()) for name, content in map(audience, ("one", "two"))]
+    page.evaluate(
+        """(files) => {
+            const dataTransfer = new DataTransfer();
+            for (const [name, text] of files) dataTransfer.items.add(new File([text], name));
+            document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+        }""",
+        files,
+    )
+    expect(page.locator(".video-card")).to_have_count(2)
+    own_server.command("index", saved(audience("three"), tmp_path))
+    for name in ("one", "two", "three"):
+        page.locator(".video-card").filter(has=page.get_by_title(name)).click()
+        expect(page.locator(".card")).to_have_count(3)
+        press(page, "k x")
+        until_saved(page)
+        page.go_back()
+    page.get_by_role("link", name="Learn").click()
+    click(page, "Train on my decisions")
+    expect(page.locator(".outcome")).to_be_visible()
+    result = own_server.get("lessons")["training"]["result"]
+    expect(page.locator(".score strong")).to_have_text(
+        [f"{result[k]:.3f}" for k in ("before", "after")]
+    )
+    own_server.kill()
+    expect(page.get_by_text("The server is not answering")).to_be_visible()
+
+
+@pytest.mark.parametrize(("locale", "export"), [("zh-TW", "导出"), ("en-GB", "Export")])
+def test_every_page_fits_a_phone_in_either_language(browser, server, film, locale, export):
+    video = server.add(audience(f"{locale} " + "w" * 120), video=film)
+    size = {"width": 360, "height": 740}
+    context = browser.new_context(viewport=size, locale=locale, color_scheme="dark", has_touch=True)
+    page = context.new_page()
+    open_video(page, server, video)
+    expect(page.get_by_role("button", name=export, exact=True)).to_be_in_viewport(ratio=1)
+    page.locator(".verdicts button").first.tap()
+    eventually(lambda: server.clips(video)[0]["verdict"] == "kept")
+    pages = {"": ".video-card", "search?q=屋顶": ".hit", "learn": "table", "queue": ".job"}
+    for address, content in {f"videos/{video['id']}": ".card", **pages}.items():
+        page.goto(f"{server.url}/#/{address}")
+        expect(page.locator(content).first).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") == size["width"]
+
+    def background():
+        return page.evaluate("getComputedStyle(document.body).backgroundColor")
+
+    dark = background()
+    page.locator("#bar > .tool").tap()
+    with page.expect_event("load"):
+        page.locator("#bar > .quiet").tap()
+    expect(page.locator("h1")).to_have_text("Queue" if export == "导出" else "队列")
+    assert background() != dark
+    context.close()
+
+
+def test_every_string_that_the_page_names_is_in_both_languages(page, server):
+    page.goto(server.url)
+    strings = page.evaluate("""async () => ({
+        ...(await import("/js/strings/general.js")).default,
+        ...(await import("/js/strings/review.js")).default,
+    })""")
+    source = "".join(path.read_text("utf-8") for path in STATIC.rglob("*.js"))
+    assert set(re.findall(r'\bt\("([\w.]+)"', source)) <= set(strings)
+    for english, chinese in strings.values():
+        assert set(re.findall(r"{\w+}", english)) == set(re.findall(r"{\w+}", chinese))

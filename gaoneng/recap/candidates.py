@@ -179,6 +179,7 @@ def _pause(before: Line, after: Line) -> float:
 
 
 def _cut_short(text: str) -> str:
+    text = text[: 10 * LONGEST] + "…" if len(text) > 10 * LONGEST else text
     while (words := length(text)) > LONGEST - 5:
         text = text[: int(len(text) * (LONGEST - 6) / words) - 1].rsplit(" ", 1)[0] + "…"
     return text

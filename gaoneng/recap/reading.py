@@ -26,7 +26,9 @@ _DOCUMENTS = {
 _PLAIN = str.maketrans(
     {"’": "'", "‘": "'", "\xa0": " ", "\u202f": " ", "\u3000": "  ", "\u2028": "\n", "\x85": "\n"}
 )
-_INVISIBLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\ufeff]")
+_INVISIBLE = re.compile(
+    "\x1b\\[[\\d;]*m|[\0-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\ufeff]"
+)
 
 
 def read_story(path: Path, encoding: str | None, progress: Progress) -> Story:

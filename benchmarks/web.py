@@ -8,6 +8,7 @@ import shutil
 import statistics
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -20,7 +21,7 @@ from tests.reel.videos import ffmpeg
 from tests.shared import CHECKOUT
 from tests.web.audiences import audience
 from tests.web.pages import frame_gaps, open_at_best_clip
-from tests.web.serving import Server
+from tests.web.serving import Server, eventually
 
 SAMPLES = sorted((CHECKOUT / "data").glob("sample-*"))
 FRAMES = 300
@@ -34,9 +35,14 @@ def row(server: Server, page: Page, file: Path) -> list[str]:
     # Each run needs a name of its own, or the comments would be known already.
     names, content = (f"{n}-{file.name}" for n in itertools.count()), file.read_bytes()
     numbers: list[int] = []
+    until_clips = []
 
     def upload_to_done() -> None:
-        numbers.append(server.add((next(names), content))["id"])
+        start = time.perf_counter()
+        numbers.append(server.upload((next(names), content)))
+        eventually(lambda: server.get(f"videos/{numbers[-1]}")["clips"])
+        until_clips.append(time.perf_counter() - start)
+        server.settled(f"videos/{numbers[-1]}")
 
     done = time_call(upload_to_done, runs=3)
     for number in numbers[1:]:
@@ -44,15 +50,17 @@ def row(server: Server, page: Page, file: Path) -> list[str]:
     video = server.get(f"videos/{numbers[0]}")
     best = video["clips"][0]
     timings = [
+        statistics.median(until_clips[1:]),
+        done,
         time_call(lambda: server.ask("GET", "search", params={"q": best["title"]}), runs=21),
         time_call(lambda: server.change(video, best, verdict="kept"), runs=21),
-        time_call(lambda: open_at_best_clip(page, server, video)),
+        statistics.median(open_at_best_clip(page, server, video) for _ in range(5)),
     ]
     page.keyboard.press("Space")
     gaps = frame_gaps(page, FRAMES)
     playing = f"{1 / statistics.fmean(gaps):.0f} fps, worst frame {shown(max(gaps))}"
     page.goto("about:blank")
-    return [file.name, f"{video['comments']:,}", *map(shown, [done, *timings]), playing]
+    return [file.name, f"{video['comments']:,}", *map(shown, timings), playing]
 
 
 def media_rows(server: Server, folder: Path) -> Iterator[list[str]]:
@@ -75,7 +83,7 @@ def main() -> None:
         chromium = next(filter(None, map(shutil.which, NAMES)))
         page = playwright.chromium.launch(executable_path=chromium).new_page()
         with Server(folder / "home") as server:
-            header = ["file", "comments", "upload to done", "search", "save a decision"]
+            header = ["file", "comments", "upload to clips", "to done", "search", "save a decision"]
             rows = (row(server, page, file) for file in [SAMPLES[0], *given, *streams])
             print_table([*header, "review page usable, cache empty", "playing"], rows)
             print_table(["from a 1080p FLV", "time"], media_rows(server, folder))

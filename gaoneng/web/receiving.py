@@ -4,7 +4,7 @@ The framework's parser would first spool a whole video to the temporary folder, 
 or in memory, and leave it to be copied again.
 """
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 
 from fastapi import HTTPException, Request
@@ -66,9 +66,7 @@ class _Form:
                 return
             raise HTTPException(400, f"The field '{self._field}' must be a file with a name")
         upload.write(memoryview(data)[start:end])
-        if upload.size > (limit := LARGEST[self._field]):
-            size = f"{limit >> 30} GiB" if limit >> 30 else f"{limit >> 20} MiB"
-            raise HTTPException(413, f"{upload.name} is over {size}, the limit for {self._field}")
+        _check_size(self._field, upload.size)
 
     def _end(self) -> None:
         self.ended = True
@@ -76,6 +74,20 @@ class _Form:
     def feed(self, data: bytes) -> None:
         _check_disk(len(data))
         self.parser.write(data)
+
+
+def check_room(sizes: Mapping[str, int]) -> None:
+    """Refuse files of these sizes, by field, as an upload of them would be."""
+    for field, size in sizes.items():
+        _check_size(field, size)
+    queueing.check_room()
+    _check_disk(sum(sizes.values()))
+
+
+def _check_size(field: str, size: int) -> None:
+    if size > (limit := LARGEST[field]):
+        most = f"{limit >> 30} GiB" if limit >> 30 else f"{limit >> 20} MiB"
+        raise HTTPException(413, f"The {field} file is over {most}; add it with gaoneng index")
 
 
 def _check_disk(needed: int) -> None:

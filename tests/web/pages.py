@@ -52,13 +52,14 @@ def frame_shown(video):
 
 
 def open_at_best_clip(page, server, video):
-    """With nothing cached, and until the clips, the curve and the comments are all drawn."""
+    """The seconds until the clips, the curve and the comments are drawn, with nothing cached."""
     best = video["clips"][0]
     page.goto("about:blank")
     page.context.new_cdp_session(page).send("Network.clearBrowserCache")
     page.goto(f"{server.url}/#/videos/{video['id']}?t={(best['start'] + best['end']) / 2}")
     for part in (".card", ".close .area", ".danmaku span"):
         eventually(page.locator(part).count)
+    return page.evaluate("performance.now()") / 1000
 
 
 def frame_gaps(page, count):

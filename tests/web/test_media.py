@@ -58,12 +58,13 @@ def reel_numbers(server, job, place, folder):
     return numbers_of(saved(("reel.mp4", content), folder))
 
 
-def test_a_reel_joins_scenes_of_several_videos(server, film, tmp_path):
+def test_a_reel_joins_scenes_of_several_videos_and_repeats_nothing(server, film, tmp_path):
     short = make_video(tmp_path / "short.mp4", 5, fps=10, first=3500, sound=None)
     one, other = (
         server.add(audience(path.stem + "-joined"), video=path)["id"] for path in (short, film)
     )
-    clips = [{"video": one, "start": 4, "end": 30}, {"video": other, "start": 20, "end": 21}]
+    clips = [{"video": one, "start": 4, "end": 30}, {"video": other, "start": 20, "end": 20.7}]
+    clips.append({"video": other, "start": 20.3, "end": 21})
     job = server.finish(server.post("reels", clips=clips))
     assert reel_numbers(server, job, 0, tmp_path) == [*range(3540, 3550), *range(200, 210)]
     assert job in server.get("reels")

@@ -82,6 +82,8 @@ def test_failures_are_explained_and_can_be_retried(page, server):
     page.get_by_label("Or paste a link").fill("https://films.example/1")
     click(page, "Add")
     expect(page.locator(".toast.error")).to_contain_text("not a video on bilibili")
+    choose(page, audience("oversized"), ("oversized.srt", bytes(17 << 20)))
+    expect(page.locator(".toast.error").last).to_contain_text("over 16 MiB")
     choose(page, ("essay.xml", b"Dear diary"))
     failed = page.locator(".waiting .job[data-state=failed]")
     expect(failed).to_contain_text("essay.xml")

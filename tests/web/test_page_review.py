@@ -148,6 +148,16 @@ def test_a_recording_that_browsers_cannot_play_previews(page, server, tmp_path, 
     expect(page.get_by_text("Preview")).to_be_visible()
 
 
+def test_a_part_that_cannot_be_previewed_is_skipped(page, server, tmp_path):
+    video = server.add(audience("damaged"), video=make_video(tmp_path / "damaged.flv", 10))
+    page.route("**/segments/1", lambda route: route.fulfill(status=400, json={"detail": "torn"}))
+    page.goto(f"{server.url}/#/videos/{video['id']}?t=2.5")
+    assert frame_shown(page.locator(".screen video")) == 62
+    press(page, "Space")
+    expect(page.locator(".toast.error")).to_have_text("torn")
+    until_playing_past(page.locator(".screen video"), 6.6)
+
+
 def test_a_video_is_added_to_its_comments_later(page, server, film):
     open_video(page, server, server.add(audience("later")))
     press(page, "k")

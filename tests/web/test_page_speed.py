@@ -1,7 +1,5 @@
 """The review page of a long, busy stream."""
 
-import time
-
 import pytest
 from playwright.sync_api import expect
 
@@ -20,12 +18,7 @@ def test_70000_comments_open_within_a_second_and_play_smoothly(page, server, rea
     video = server.add(file)
     assert video["comments"] >= 70_000
 
-    def seconds_to_open():
-        start = time.perf_counter()
-        open_at_best_clip(page, server, video)
-        return time.perf_counter() - start
-
-    assert any(seconds_to_open() < 1 for _ in range(TRIES))
+    assert any(open_at_best_clip(page, server, video) < 1 for _ in range(TRIES))
 
     # Processor time, unlike the rate of frames, does not depend on what else is running.
     session = page.context.new_cdp_session(page)

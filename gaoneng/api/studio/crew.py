@@ -1,6 +1,7 @@
 """Keeping worker processes alive beside a server."""
 
 import multiprocessing
+import signal
 import threading
 from contextlib import suppress
 from typing import TYPE_CHECKING, Self
@@ -18,6 +19,7 @@ STOP_SECONDS = 5.0
 
 
 def _work(bell: "Bell") -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server decides when to stop
     from gaoneng.api.studio.worker import work
 
     work(bell)

@@ -72,7 +72,7 @@ def still(path: Path, at: float) -> bytes:
         at = max(min(at, footage.duration - 0.1), 0)
         stretch = _stretch(footage, Span(at, at + 0.1))
         (frame,) = _frames(stretch, stretch.ranks[:1], STILL_SIZE)
-    frame.to_image().save(written := io.BytesIO(), "JPEG", quality=82)  # type: ignore[no-untyped-call]
+    frame.to_image().save(written := io.BytesIO(), "JPEG", quality=82)
     return written.getvalue()
 
 

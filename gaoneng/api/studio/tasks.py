@@ -27,6 +27,7 @@ from gaoneng.library.reviews import Analysis
 from gaoneng.methods.registry import DEFAULT
 from gaoneng.progress import Progress
 from gaoneng.timeline.clip import Clip
+from gaoneng.timeline.spans import clock
 from gaoneng.timeline.video import Video
 
 Result = dict[str, Any]
@@ -166,16 +167,10 @@ def _cut(run: Run) -> Result:
         options.vertical,
         reencode=not all(map(plays_everywhere, paths)),
     )
-    # Several videos are cut as the parts of one.
     with Footage(paths) as footage:
-        offsets = list(accumulate(footage.lengths, initial=0.0))
-        clips = []
-        for video, start, end, title in pieces:
-            first, last = offsets[videos.index(video) :][:2]
-            if first + start < last or len(videos) == 1:
-                clips.append(Clip(first + start, min(first + end, last), title=title))
-            else:
-                run.note(f"A clip lies after the end of {paths[videos.index(video)].name}")
+        clips = _end_to_end(pieces, dict(zip(videos, footage.lengths, strict=True)), run)
+        if not options.split:
+            clips = _without_repeats(clips)
         reels = cut_reels(footage, clips, Destination(target, options.split), style, progress=run)
     files = [
         {
@@ -187,6 +182,29 @@ def _cut(run: Run) -> Result:
         for reel in reels
     ]
     return {"files": files}
+
+
+def _end_to_end(pieces: list[Piece], lengths: dict[int, float], progress: Progress) -> list[Clip]:
+    """The pieces' times once their videos are joined as the parts of one."""
+    offsets = dict(zip(lengths, accumulate(lengths.values(), initial=0.0), strict=False))
+    clips = []
+    for video, start, end, title in pieces:
+        if start < lengths[video]:
+            end = min(end, lengths[video])
+            clips.append(Clip(offsets[video] + start, offsets[video] + end, title=title))
+        else:
+            progress.note(f"The clip at {clock(start)} is left out, as its video ends before it")
+    return clips
+
+
+def _without_repeats(clips: list[Clip]) -> list[Clip]:
+    """A clip that overlaps the one before it starts where that one ends."""
+    apart: list[Clip] = []
+    for clip in sorted(clips, key=lambda clip: clip.span):
+        reached = apart[-1].end if apart else 0
+        if clip.end > reached:
+            apart.append(replace(clip, start=max(clip.start, reached)))
+    return apart
 
 
 def _train(run: Run) -> Result:

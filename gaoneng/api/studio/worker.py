@@ -2,7 +2,6 @@
 
 import logging
 import os
-import signal
 import threading
 import time
 from collections.abc import Callable
@@ -31,7 +30,6 @@ class Bell(Protocol):
 
 def work(bell: Bell) -> None:
     """Run jobs for as long as the server lives."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server decides when to stop
 
     def server_lives(patience: float = 0) -> bool:
         try:

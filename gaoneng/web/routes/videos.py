@@ -9,7 +9,7 @@ from starlette.concurrency import run_in_threadpool
 
 from gaoneng.api.studio import queueing, reviewing
 from gaoneng.api.studio.queueing import JobStatus
-from gaoneng.web.receiving import LARGEST_BODY, described, received
+from gaoneng.web.receiving import LARGEST_BODY, check_room, described, received
 from gaoneng.web.routes.common import Body, Id
 
 router = APIRouter(tags=["videos"])
@@ -49,6 +49,12 @@ async def add_video(request: Request) -> Added:
     async with received(request) as files:
         job = await run_in_threadpool(queueing.add_files, files)
     return Added(job.video, job.id)
+
+
+@router.get("/room", status_code=204)
+def ask_room(comments: int = 0, video: int = 0, subtitles: int = 0) -> None:
+    """Whether files of these sizes would be taken. A browser hears no refusal in mid-upload."""
+    check_room({"comments": comments, "video": video, "subtitles": subtitles})
 
 
 @router.post("/links")

@@ -32,7 +32,9 @@ export async function send(method, path, body = {}) {
 }
 
 /** Post files by field. Unlike fetch, XMLHttpRequest tells how far it has got. */
-export function upload(path, files, onProgress, signal) {
+export async function upload(path, files, onProgress, signal) {
+  const sizes = Object.entries(files).map(([field, file]) => [field, file.size]);
+  await ask(`room?${new URLSearchParams(sizes)}`, { signal });
   return new Promise((resolve, reject) => {
     const [request, form] = [new XMLHttpRequest(), new FormData()];
     for (const [field, file] of Object.entries(files)) form.append(field, file);

@@ -32,7 +32,7 @@ export function stage(video, player, feed, commands, view, signal) {
   if (!video.has_media) {
     fill(
       message,
-      h("p", t(video.lost_media ? "lostMedia" : "noMedia")),
+      video.lost_media ? h("p", t("lostMedia")) : h("p.desktop", t("noMedia")),
       button("", "upload", t("addItsVideo"), () => input.click()),
     );
   }

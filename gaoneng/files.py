@@ -4,9 +4,10 @@ import codecs
 import json
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import BufferedReader
 from pathlib import Path
+from zlib import crc32
 
 from gaoneng.errors import GaonengError
 
@@ -81,7 +82,8 @@ def replacing(target: Path) -> Iterator[Path]:
     The path keeps the target's suffix, since some writers choose their format by it.
     """
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".gaoneng-{os.urandom(6).hex()}{target.suffix}")
+    prefix = _sweep_drafts(target.parent)
+    draft = target.with_name(f"{prefix}{os.getpid()}-{os.urandom(4).hex()}{target.suffix}")
     try:
         yield draft
         with draft.open("r+b") as written:
@@ -89,6 +91,20 @@ def replacing(target: Path) -> Iterator[Path]:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _sweep_drafts(folder: Path) -> str:
+    """Delete the drafts of this machine's killed processes. Returns how their names begin."""
+    if os.name != "posix":  # where signal 0 would interrupt the process, not ask after it
+        return ".gaoneng-"
+    prefix = f".gaoneng-{crc32(os.fsencode(os.uname().nodename)):08x}-"
+    for draft in folder.glob(f"{prefix}*-*"):
+        with suppress(OSError, ValueError, OverflowError):
+            try:
+                os.kill(int(draft.name.split("-")[2]), 0)
+            except ProcessLookupError:
+                draft.unlink()
+    return prefix
 
 
 def write_text(target: Path, text: str) -> None:

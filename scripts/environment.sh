@@ -1,14 +1,14 @@
-# Sourced by run and test: keeps the checkout's .venv in step with pyproject.toml.
+# Sourced by run and test: keeps the checkout's .venv in step with pyproject.toml and constraints.txt.
 
 checkout=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 venv=$checkout/.venv
 
-# install NAME REQUIREMENT: does nothing if NAME was installed from this very pyproject.toml.
+# install NAME REQUIREMENT: does nothing if NAME was installed from these very files.
 install() {
-  local stamp=$venv/installed-$1.toml
-  cmp -s "$checkout/pyproject.toml" "$stamp" && return
+  local stamp=$venv/installed-$1 recipe=("$checkout/pyproject.toml" "$checkout/constraints.txt")
+  cat "${recipe[@]}" | cmp -s - "$stamp" && return
   echo "Installing gaoneng in $venv ..." >&2
   [ -x "$venv/bin/pip" ] || "${PYTHON:-python3}" -m venv "$venv"
-  (cd "$checkout" && "$venv/bin/pip" install --quiet --editable "$2" >&2)
-  cp "$checkout/pyproject.toml" "$stamp"
+  (cd "$checkout" && "$venv/bin/pip" install --quiet --constraint constraints.txt --editable "$2" >&2)
+  cat "${recipe[@]}" >"$stamp"
 }

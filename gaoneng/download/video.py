@@ -92,7 +92,7 @@ def _in_the_way(path: Path) -> GaonengError:
 
 def _length(path: Path) -> float | None:
     try:
-        with av.open(str(path.absolute()), metadata_errors="ignore") as container:
+        with av.open(path) as container:
             if container.duration:
                 return float(container.duration / av.time_base)
     except av.FFmpegError:

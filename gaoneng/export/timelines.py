@@ -194,10 +194,10 @@ def _frame_size(edit: Edit) -> tuple[int, int]:
 
         with (
             suppress(av.FFmpegError, IndexError, UnicodeError),
-            av.open(str(edit.media.resolve()), metadata_errors="ignore") as container,
+            av.open(edit.media) as container,
         ):
-            picture = container.streams.video[0]
-            if picture.width:
+            picture = container.streams.video[0].cctx
+            if picture and picture.width:
                 return picture.width, picture.height
     return DEFAULT_FRAME_SIZE
 

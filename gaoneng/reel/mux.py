@@ -120,7 +120,7 @@ def _picture_packets(edit: Edit, renderer: Renderer, stream: av.VideoStream) -> 
 
 
 def _sound_packets(frames: Iterable[bytes], stream: av.AudioStream) -> Iterator[Packet]:
-    time_base = Fraction(1, stream.rate)
+    time_base = Fraction(1, stream.cctx.rate)
     for number, data in enumerate(frames, -1):
         packet = packet_of(data)
         packet.stream, packet.time_base, packet.is_keyframe = stream, time_base, True

@@ -52,8 +52,8 @@ class Soundtrack:
         sounds = [audio for stretch in edit.stretches if (audio := stretch.track.source.audio)]
         if not sounds:
             return None
-        rate = sounds[0].rate if sounds[0].rate in RATES else RATES[-1]
-        mono = all(sound.channels == 1 for sound in sounds)
+        rate = sounds[0].cctx.rate if sounds[0].cctx.rate in RATES else RATES[-1]
+        mono = all(sound.cctx.channels == 1 for sound in sounds)
         return cls(edit, rate, av.AudioLayout("mono" if mono else "stereo"))
 
     def configure(self, context: av.AudioCodecContext) -> None:
@@ -104,7 +104,8 @@ class Soundtrack:
 
     def _is_copyable(self, packet: Packet) -> bool:
         """Asks the decoder, since a stream may change its form midway, or be damaged."""
-        context = packet.stream.codec_context
+        assert packet.stream is not None
+        context = packet.stream.cctx
         if context.name != "aac" or packet.has_sidedata("new_extradata"):
             return False
         try:

@@ -40,7 +40,7 @@ class Source:
         self.format = self._container.format.name
         rates = (self.video.guessed_rate, self.video.average_rate, Fraction(30))
         rate = next(rate for rate in rates if rate and 1 <= rate <= FASTEST_RATE)
-        self.frame_rate = Fraction(rate).limit_denominator(1001)
+        self.frame_rate = Fraction(rate.numerator, rate.denominator).limit_denominator(1001)
 
     def __enter__(self) -> Self:
         return self
@@ -105,7 +105,6 @@ class Source:
             self._container = av.open(
                 str(self.path.absolute()),
                 container_options={"format_whitelist": CONTAINERS, "fflags": "+genpts"},
-                metadata_errors="replace",
             )
         except av.FFmpegError:
             raise GaonengError(
@@ -121,7 +120,7 @@ class Source:
             self._container.close()
             raise GaonengError(f"{self.path}: there is no picture in it; name a video file")
         self.video = videos[0]
-        sounds = [stream for stream in streams.audio if stream.codec_context and stream.rate]
+        sounds = [stream for stream in streams.audio if stream.codec_context and stream.cctx.rate]
         self.audio = max(sounds, key=lambda s: Disposition.default in s.disposition, default=None)
         self.extradata = self.video.codec_context.extradata or b""
         """The video's codec header, as the container last gave it."""

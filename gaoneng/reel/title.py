@@ -45,7 +45,7 @@ class Title:
         colour = Colour(RGB, color_range=ColorRange.JPEG)
         upright = Picture(*picture.shown_size, "rgb24", colour)
         (scene,) = conform([first], picture, upright)
-        image = scene.to_image()  # type: ignore[no-untyped-call]
+        image = scene.to_image()
         image = image.filter(ImageFilter.GaussianBlur(min(image.size) / 30))
         image = image.point(lambda value: round(value * BRIGHTNESS))
         text, font = self._fitted(*image.size)
@@ -58,7 +58,7 @@ class Title:
             spacing=font.size * LEADING,
             align="center",
         )
-        drawn = av.VideoFrame.from_image(image)  # type: ignore[no-untyped-call]
+        drawn = av.VideoFrame.from_image(image)
         colour.tag(drawn)
         return next(conform([drawn], upright, picture))
 

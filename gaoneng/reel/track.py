@@ -152,7 +152,7 @@ class Track:
             packets = chain(self._from_keyframe(0), [None])
             frame = next((f for p in packets for f in self.source.video.decode(p)), None)
         context = self.source.video.codec_context
-        aspect = self.source.video.sample_aspect_ratio or Fraction(1)
+        aspect = Fraction(1) * (self.source.video.sample_aspect_ratio or 1)
         picture = Picture(
             context.width, context.height, context.pix_fmt or "", Colour.of(context), aspect
         )

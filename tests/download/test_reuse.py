@@ -111,7 +111,7 @@ def test_lost_ledger_costs_no_video(bilibili, web, damage):
 def test_signing_in_gets_the_better_files_once(bilibili, web):
     def height(part):
         with av.open(part.video) as container:
-            return container.streams.video[0].height
+            return container.streams.video[0].cctx.height
 
     assert height(download(BV)[0]) == 18
     download(BV, "copy")

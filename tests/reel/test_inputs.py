@@ -148,3 +148,9 @@ def test_sound_whose_clock_drifts_follows_its_timestamps(tmp_path, cut, codec, p
     reel = cut(source, [(0.4, 29.6)])
     assert worst_lag(reel.path) < 0.04
     assert loudest_click(sound_of(reel.path)) < 0.02
+
+
+def test_tags_in_a_legacy_encoding_are_no_obstacle(tmp_path, cut):
+    source = make_video(tmp_path / "a.mp4", options=f"{X264} -metadata title=PLACEHOLDER0")
+    source.write_bytes(source.read_bytes().replace(b"PLACEHOLDER0", "直播录像回放".encode("gbk")))
+    assert numbers_of(cut(source, SPANS).path) == expected_numbers(SPANS)

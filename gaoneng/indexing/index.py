@@ -33,7 +33,7 @@ class Index:
         self.engine.add(self._documents(videos))
 
     def _documents(self, videos: Iterable[tuple[Entry, Video]]) -> Iterator[Documents]:
-        from gaoneng.text.words import pairs_of_each
+        from gaoneng.text.pairs import pairs_of_each
 
         for entry, video in videos:
             yield Documents(

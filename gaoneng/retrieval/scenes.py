@@ -9,7 +9,8 @@ from gaoneng.errors import GaonengError
 from gaoneng.indexing.index import Index
 from gaoneng.library import Entry
 from gaoneng.text.folding import fold
-from gaoneng.text.words import LAUGH, pairs_of, words_of
+from gaoneng.text.pairs import pairs_of
+from gaoneng.text.words import LAUGH, words_of
 
 LONGEST_QUERY = 100_000  # characters
 MOST_HITS = 1000
@@ -40,7 +41,7 @@ def search_scenes(index: Index, text: str, top: int, within: Entry | None) -> li
     words = words_of(folded)
     query: Query = {
         "text": dict.fromkeys(words, 1.0),
-        "pairs": dict.fromkeys((pair for pair in pairs_of(folded) if pair != LAUGH * 2), 1.0),
+        "pairs": dict.fromkeys(pairs_of(folded), 1.0),
     }
     scope = {index.key(within): None} if within else None
     hits = index.engine.rank([query], (top + 2) * WINDOWS_A_HIT, scope)[0]

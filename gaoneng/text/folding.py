@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
@@ -17,6 +17,7 @@ _INVISIBLE = re.compile(
 _SPACE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u1680\u2028\u2029]")
 # Taiwan writes the particle 着 as 著; OpenCC's table for Taiwan would damage Simplified text.
 _PARTICLE = re.compile("著(?<![显原名巨土卓编专]著)(?![名作称者])")
+_nfkc = partial(unicodedata.normalize, "NFKC")
 
 
 @cache
@@ -24,6 +25,13 @@ def _simplifier() -> Any:
     import opencc
 
     return opencc.OpenCC("t2s")
+
+
+def _normalised(lines: str) -> str:
+    """NFKC. It is quick on a line that needs no change, as most do but for their punctuation."""
+    for mark in "，！？～（）：…":
+        lines = lines.replace(mark, _nfkc(mark))
+    return "\n".join(map(_nfkc, lines.split("\n")))
 
 
 def fold(texts: Sequence[str]) -> list[str]:
@@ -35,5 +43,5 @@ def fold(texts: Sequence[str]) -> list[str]:
     if lines.count("\n") >= len(texts):
         lines = "\n".join(text.replace("\n", " ") for text in texts)
     lines = _SPACE.sub(" ", _INVISIBLE.sub("", lines))
-    lines = _simplifier().convert(unicodedata.normalize("NFKC", lines).lower())
+    lines = _simplifier().convert(_normalised(lines).lower())
     return _PARTICLE.sub("着", lines).replace("妳", "你").split("\n")

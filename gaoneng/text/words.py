@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
+from itertools import filterfalse
 
 from gaoneng.text.folding import HAN
 from gaoneng.text.stopwords import STOP_WORDS
@@ -18,14 +19,14 @@ _KANA = "\u3041-\u30ff"
 _LETTER = f"[^\\W{HAN}{_KANA}]"
 _TOKEN = re.compile(
     rf"""
-      (?P<laugh>
+      (?P<han>(?:娃哈哈|哈哈镜|(?P<char>[{HAN}])(?!(?P=char)(?:(?P=char)|(?<=哈哈))))++)
+    | (?P<laugh>
           (?<!娃)哈{{2,}}(?!镜)
         | (?<![0-9][.:,])(?:2+33+[23]*|666+)(?!\d|[{_UNITS[:-5]}]|[{_UNITS[-5:]}]\d|%)(?![a-z])
         | (?:hh+|ww+|a?(?:h+a+){{2,}}h*)(?!{_LETTER}|\.[a-z0-9])
         | ^(?:6+|w)$
       )
-    | (?P<run>(?P<repeated>[{HAN}])(?P=repeated){{2,}})
-    | (?P<han>(?:娃哈哈|哈哈镜|(?!哈哈)(?P<char>[{HAN}])(?!(?P=char){{2}}))+)
+    | (?P<repeated>[{HAN}])(?P=repeated){{2,}}
     | (?P<word>
           \[[\w]{{1,24}}\] | :[a-z_][\w-]{{1,38}}:
         | (?!_){_LETTER}+(?:(?:'(?=[a-z])|(?<=\d)\.(?=\d)){_LETTER}+)*
@@ -36,7 +37,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _STRETCHED = re.compile(r"([^0-9])\1{2,}|^(8{3})8+$")
-_PAIR = re.compile(f"(?=([{HAN}{_KANA}\uac00-\ud7af]{{2}}))")
+_is_stop_word = STOP_WORDS.__contains__
 
 
 @cache
@@ -49,6 +50,7 @@ def _segmenter() -> Callable[[str], list[str]]:
     return cut
 
 
+@lru_cache(1 << 14)
 def _unstretch(word: str) -> str:
     """'nooooo' → 'noo', and applause of any length → '888'."""
     return _STRETCHED.sub(r"\1\1\2", word)[:LONGEST_WORD]
@@ -61,15 +63,14 @@ def words_of(folded: str) -> list[str]:
     """
     words: list[str] = []
     stopped: list[str] = []
-    for token in _TOKEN.finditer(folded):
-        kind = token.lastgroup
-        if kind == "han":
-            pieces = _segmenter()(token[0])
+    for han, _, laugh, repeated, other in _TOKEN.findall(folded):
+        if han:
+            pieces = _segmenter()(han)
             stopped += pieces
-            words += [word for word in pieces if word not in STOP_WORDS]
+            words += filterfalse(_is_stop_word, pieces)
             continue
-        word = LAUGH if kind == "laugh" else token[0][0] if kind == "run" else _unstretch(token[0])
-        if kind == "word" and word in STOP_WORDS:
+        word = LAUGH if laugh else repeated or _unstretch(other)
+        if other and word in STOP_WORDS:
             stopped.append(word)
         elif not words or words[-1] != word:
             words.append(word)
@@ -80,15 +81,3 @@ def words_of_each(folded: Sequence[str]) -> list[str]:
     """Each comment's keywords, joined by spaces."""
     known = {text: " ".join(words_of(text)) for text in set(folded)}
     return [known[text] for text in folded]
-
-
-def pairs_of(folded: str) -> list[str]:
-    """Neighbouring characters of scripts without spaces: '我养你' → ['我养', '养你'].
-
-    A search finds these however the segmenter happened to split the comment.
-    """
-    return _PAIR.findall(folded)
-
-
-def pairs_of_each(folded: Sequence[str]) -> list[str]:
-    return [" ".join(pairs_of(text)) for text in folded]

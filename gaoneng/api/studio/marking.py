@@ -7,7 +7,8 @@ from itertools import groupby
 from gaoneng.api.searching import search
 from gaoneng.api.studio.holdings import entry_of, open_library
 from gaoneng.text.folding import fold
-from gaoneng.text.words import pairs_of, words_of
+from gaoneng.text.pairs import pairs_of
+from gaoneng.text.words import words_of
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,14 @@
-"""Real Chromium for tests. Import both fixtures, `browser` and `page`, into a conftest.py."""
+"""Real Chromium for tests. Import `browser`, and `page` or `new_page`, into a conftest.py."""
 
 import os
 import shutil
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")
+PATIENCE_MS = 100_000  # only a failing test waits this long
 
 
 @pytest.fixture(scope="module")
@@ -22,12 +24,31 @@ def browser():
         chromium.close()
 
 
+@contextmanager
+def _pages(browser):
+    contexts, errors = [], []
+
+    def make(**options):
+        contexts.append(context := browser.new_context(**options))
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("weberror", lambda error: errors.append(error.error))
+        return context.new_page()
+
+    yield make
+    for context in contexts:
+        context.close()
+    assert not errors
+
+
 @pytest.fixture
 def page(browser):
     """A blank page with storage of its own. An uncaught script error fails the test."""
-    context = browser.new_context()
-    page, errors = context.new_page(), []
-    page.on("pageerror", lambda error: errors.append(error))
-    yield page
-    context.close()
-    assert not errors
+    with _pages(browser) as make:
+        yield make()
+
+
+@pytest.fixture
+def new_page(browser):
+    """Makes such pages, given the options of a browser context."""
+    with _pages(browser) as make:
+        yield make

@@ -53,6 +53,9 @@ class Tally(NamedTuple):
     rejected: int = 0
 
 
+_COUNTS = ", ".join(f"count(*) FILTER (WHERE verdict = '{verdict}')" for verdict in Tally._fields)
+
+
 class Summary(NamedTuple):
     """Enough of a review to list it."""
 
@@ -145,17 +148,22 @@ class Reviews:
         query = "SELECT start, end FROM clips WHERE video = ? AND verdict = ? ORDER BY start, end"
         return list(map(Span._make, self._db.execute(query, (video, verdict))))
 
-    def summaries(self) -> dict[int, Summary]:
-        """Of every video that has been analysed."""
-        counts = (f"count(*) FILTER (WHERE verdict = '{verdict}')" for verdict in Tally._fields)
+    def summary(self, video: int) -> Summary | None:
+        """None until the video has been analysed."""
         rows = self._db.execute(
-            f"""SELECT video, {", ".join(counts)}, duration, (
-                SELECT (start + end) / 2 FROM clips AS best
-                WHERE best.video = analyses.video AND verdict != 'rejected'
+            f"""SELECT {_COUNTS}, duration, (
+                SELECT (start + end) / 2 FROM clips WHERE video = :video AND verdict != 'rejected'
                 ORDER BY score DESC LIMIT 1
-            ), outline FROM analyses LEFT JOIN clips USING (video) GROUP BY video"""
+            ), outline FROM analyses LEFT JOIN clips USING (video)
+            WHERE video = :video GROUP BY video""",
+            {"video": video},
         )
-        return {row[0]: Summary(Tally(*row[1:4]), *row[4:]) for row in rows}
+        return next((Summary(Tally(*row[:3]), *row[3:]) for row in rows), None)
+
+    def tallies(self) -> dict[int, Tally]:
+        """Of every video that has clips."""
+        rows = self._db.execute(f"SELECT video, {_COUNTS} FROM clips GROUP BY video")
+        return {video: Tally(*counts) for video, *counts in rows}
 
 
 def _unpack(packed: str) -> Clip:

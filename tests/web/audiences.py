@@ -39,6 +39,14 @@ def long_stream(name, comments=70_000):
     return audience(name, bursts, 8 * 3600, comments - 400 * len(bursts), 400)
 
 
+def ass(text):
+    """An ASS file of one line."""
+    fields = "Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text"
+    line = f"0,0:00:01.00,0:00:05.00,Default,,0,0,0,,{text}"
+    head = "[Script Info]\nScriptType: v4.00+\n"
+    return f"{head}\n[Events]\nFormat: {fields}\nDialogue: {line}\n".encode()
+
+
 def saved(file, folder):
     name, content = file
     (folder / name).write_bytes(content)

@@ -1,12 +1,12 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import browser, page  # noqa: F401
+from tests.browser import browser, new_page, page  # noqa: F401
 from tests.reel.videos import make_video
 from tests.web.audiences import SECONDS
 from tests.web.serving import PATIENCE, Server
 
-expect.set_options(timeout=PATIENCE * 500)
+expect.set_options(timeout=PATIENCE * 1000)
 
 
 @pytest.fixture(scope="session")

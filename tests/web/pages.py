@@ -13,7 +13,7 @@ def open_video(page, server, video):
 def choose(page, *files):
     """A file is a name and bytes."""
     chosen = [{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in files]
-    page.locator("input[type=file]").set_input_files(chosen)
+    page.locator("input[type=file]").first.set_input_files(chosen)
 
 
 def press(page, keys):

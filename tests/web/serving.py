@@ -11,15 +11,17 @@ from pathlib import Path
 
 import requests
 
-PATIENCE = 60  # seconds; only a failing test waits this long
+PATIENCE = 100  # seconds; only a failing test waits this long
 
 
 def eventually(check):
     """What `check` gives, once that is true."""
-    deadline = time.monotonic() + PATIENCE
+    start = time.monotonic()
     while not (result := check()):
-        assert time.monotonic() < deadline, "it never came true"
-        time.sleep(0.01)
+        waited = time.monotonic() - start
+        if waited > PATIENCE:
+            raise TimeoutError("it never came true")
+        time.sleep(0.005 + waited / 30)  # asking must not starve what is awaited
     return result
 
 

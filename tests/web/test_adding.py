@@ -6,7 +6,7 @@ from http.client import HTTPConnection
 
 import pytest
 
-from tests.web.audiences import BURSTS, SECONDS, audience, saved
+from tests.web.audiences import BURSTS, SECONDS, ass, audience, saved
 from tests.web.serving import eventually
 
 
@@ -50,6 +50,14 @@ def test_an_unreadable_video_costs_no_comments(server):
     assert not video["has_media"]
     assert "broken.mp4: not a video" in " ".join(video["job"]["notes"])
     eventually(lambda: not uploaded(server, "broken.mp4"))
+
+
+def test_unreadable_subtitles_replace_no_good_ones(server):
+    video = server.add(audience("subtitled"), subtitles=("good.ass", ass("The cat has the key.")))
+    path = f"videos/{video['id']}"
+    added = server.ask("POST", f"{path}/files", files={"subtitles": ("bad.srt", b"hello")}).json()
+    assert server.settled(f"jobs/{added['job']}")["error"].startswith("bad.srt")
+    assert "The cat has the key" in server.get(f"{path}/recap")["summary"]
 
 
 def test_the_same_comments_again_are_the_same_video_with_its_decisions(server, film):

@@ -2,13 +2,13 @@
 
 import pytest
 
-from gaoneng.api.studio import queueing, reviewing
+from gaoneng.api.studio import browsing, queueing, reviewing, worker
 from gaoneng.api.studio.worker import work_once
 from gaoneng.errors import GaonengError
 from tests.download.bilibili import BV, SECONDS, Part
 from tests.download.conftest import bilibili, media, web  # noqa: F401
 from tests.download.network import Reply
-from tests.web.serving import eventually
+from tests.web.serving import PATIENCE, eventually
 
 
 def test_a_number_is_downloaded_and_analysed(bilibili, web):  # noqa: F811
@@ -32,7 +32,7 @@ def test_each_part_becomes_a_video(bilibili, web):  # noqa: F811
     bilibili.parts.append(Part(1002))
     job = queueing.add_link(BV, comments_only=True)
     work_once()
-    assert len(set(queueing.status(job.id).result["videos"])) == len(reviewing.listing()) == 2
+    assert len(set(queueing.status(job.id).result["videos"])) == browsing.listing()[1] == 2
     assert not web.seen("/picture/")
 
 
@@ -49,7 +49,8 @@ def test_a_failed_download_can_be_retried(bilibili, web):  # noqa: F811
     assert reviewing.review(job.video).state == "done"
 
 
-def test_a_download_stops_when_cancelled(bilibili, web):  # noqa: F811
+def test_a_download_stops_when_cancelled(bilibili, web, monkeypatch):  # noqa: F811
+    monkeypatch.setattr(worker, "CANCEL_SECONDS", PATIENCE)  # a slow stop would end this process
     job = queueing.add_link(BV)
 
     def cancel_and_dawdle(_):
@@ -61,7 +62,7 @@ def test_a_download_stops_when_cancelled(bilibili, web):  # noqa: F811
     work_once()
     ended = queueing.status(job.id)
     assert (ended.state, ended.cancelled) == ("failed", True)
-    assert not reviewing.listing()
+    assert browsing.listing() == ([], 0)
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,7 @@ def test_a_video_is_served_with_ranges_and_never_as_a_page(server, film):
     answer = server.ask("GET", f"{path}/media", headers={"Range": "bytes=100-199"})
     assert (answer.status_code, answer.content) == (206, content[100:200])
     assert answer.headers["Content-Type"] == "video/mp4"
+    assert server.ask("HEAD", f"{path}/media").headers["Content-Length"] == str(len(content))
     assert (
         server.ask("GET", f"{path}/media", headers={"Range": "bytes=999999999-"}).status_code == 416
     )

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from gaoneng.web.app import STATIC
-from tests.web.audiences import audience, saved
+from tests.web.audiences import ass, audience, saved
 from tests.web.pages import choose, click, frame_shown, open_video, press, until_saved
 from tests.web.serving import eventually
 
@@ -41,10 +41,9 @@ def test_a_hit_is_marked_opens_at_its_moment_and_joins_a_reel(page, server, film
     expect(page.get_by_text("No scene matches")).to_be_visible()
 
 
-def test_markup_is_text_everywhere_and_nothing_leaves_the_server(browser, server, film):
+def test_markup_is_text_everywhere_and_nothing_leaves_the_server(new_page, server, film):
     # The page must be safe by itself, without the policy that backs it up.
-    context = browser.new_context(bypass_csp=True)
-    page, asked = context.new_page(), []
+    page, asked = new_page(bypass_csp=True), []
     page.on("request", lambda request: asked.append(request.url))
 
     def shows(selector, text):
@@ -74,16 +73,19 @@ def test_markup_is_text_everywhere_and_nothing_leaves_the_server(browser, server
     shows(".operation", "POST /api/videos")
     assert page.evaluate("window.hit") is None
     assert all(url.startswith(server.url) for url in asked)
-    context.close()
 
 
-def test_failures_are_explained_and_can_be_retried(page, server):
+def test_failures_are_explained_and_can_be_retried(page, server, tmp_path):
     page.goto(server.url)
     page.get_by_label("Or paste a link").fill("https://films.example/1")
     click(page, "Add")
     expect(page.locator(".toast.error")).to_contain_text("not a video on bilibili")
-    choose(page, audience("oversized"), ("oversized.srt", bytes(17 << 20)))
-    expect(page.locator(".toast.error").last).to_contain_text("over 16 MiB")
+    files = audience("oversized"), ("oversized.srt", bytes(17 << 20))
+    page.locator("input[type=file]").set_input_files([saved(file, tmp_path) for file in files])
+    refused = page.locator(".job[data-state=failed]").filter(has_text="oversized")
+    expect(refused).to_contain_text("over 16 MiB")
+    click(refused, "Dismiss")
+    expect(refused).to_have_count(0)
     choose(page, ("essay.xml", b"Dear diary"))
     failed = page.locator(".waiting .job[data-state=failed]")
     expect(failed).to_contain_text("essay.xml")
@@ -96,6 +98,53 @@ def test_failures_are_explained_and_can_be_retried(page, server):
     expect(page.locator(".drop-zone")).to_be_visible()
     page.go_back()
     expect(page.get_by_text("not in the library")).to_be_visible()
+
+
+def test_an_upload_that_broke_off_is_sent_again(page, server):
+    page.goto(server.url)
+    page.route("**/api/videos", lambda route: route.abort(), times=1)
+    choose(page, audience("broke-off"))
+    click(page.locator(".job").filter(has_text="did not answer"), "Retry")
+    expect(page.locator(".card")).to_have_count(3)
+
+
+def test_a_downloaders_files_are_sorted_into_videos(page, server, film):
+    page.goto(server.url)
+    flying = ass(r"{\move(900,0,0,0)}哈哈哈")
+    choose(
+        page,
+        ("batch-a.ass", flying),
+        ("batch-a.info.json", b"{}"),
+        ("batch-a.jpg", b"\xff\xd8\xff"),
+        ("batch-a.mp4", film.read_bytes()),
+        audience("batch-a"),
+        ("batch-b.ass", ass("The cat has taken the key.").decode().encode("utf-16")),
+        audience("batch-b"),
+        ("batch-c.ass", flying),
+    )
+    eventually(lambda: len(server.get("videos?name=batch-")) == 3)
+    added = [server.settled(f"videos/{each['id']}") for each in server.get("videos?name=batch-")]
+    assert {v["name"]: (v["comments"], v["has_media"], v["has_subtitles"]) for v in added} == {
+        "batch-a": (330, True, False),
+        "batch-b": (330, False, True),
+        "batch-c": (1, False, False),
+    }
+    assert sum(job["title"].startswith("batch-") for job in server.get("jobs")["jobs"]) == 3
+
+
+def test_a_large_library_comes_a_page_at_a_time_and_is_filtered_whole(page, own_server, tmp_path):
+    for number in range(60):
+        saved(audience(f"錄播{number:02}", {}, chatter=5), tmp_path)
+    assert own_server.command("index", *sorted(tmp_path.glob("*.json"))).returncode == 0
+    page.goto(own_server.url)
+    cards = page.locator(".video-card h3")
+    expect(page.get_by_text("60 videos")).to_be_visible()
+    expect(cards).to_have_count(48)
+    page.get_by_label("Filter by name").press_sequentially("录播03")
+    expect(cards).to_have_text(["錄播03"])
+    page.get_by_label("Filter by name").clear()
+    click(page, "Show more")
+    expect(cards).to_have_count(60)
 
 
 def test_videos_come_by_drop_and_by_command_and_teach_a_model(page, own_server, tmp_path):
@@ -130,11 +179,10 @@ def test_videos_come_by_drop_and_by_command_and_teach_a_model(page, own_server, 
 
 
 @pytest.mark.parametrize(("locale", "export"), [("zh-TW", "导出"), ("en-GB", "Export")])
-def test_every_page_fits_a_phone_in_either_language(browser, server, film, locale, export):
+def test_every_page_fits_a_phone_in_either_language(new_page, server, film, locale, export):
     video = server.add(audience(f"{locale} " + "w" * 120), video=film)
     size = {"width": 360, "height": 740}
-    context = browser.new_context(viewport=size, locale=locale, color_scheme="dark", has_touch=True)
-    page = context.new_page()
+    page = new_page(viewport=size, locale=locale, color_scheme="dark", has_touch=True)
     open_video(page, server, video)
     expect(page.get_by_role("button", name=export, exact=True)).to_be_in_viewport(ratio=1)
     page.locator(".verdicts button").first.tap()
@@ -154,7 +202,6 @@ def test_every_page_fits_a_phone_in_either_language(browser, server, film, local
         page.locator("#bar > .quiet").tap()
     expect(page.locator("h1")).to_have_text("Queue" if export == "导出" else "队列")
     assert background() != dark
-    context.close()
 
 
 def test_every_string_that_the_page_names_is_in_both_languages(page, server):

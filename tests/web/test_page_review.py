@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from gaoneng.timeline.labels import read_labels
 from tests.reel.videos import expected_numbers, make_video, numbers_of
-from tests.web.audiences import audience
+from tests.web.audiences import SECONDS, audience, saved
 from tests.web.pages import (
     choose,
     click,
@@ -108,9 +108,12 @@ def test_the_keyboard_does_it_all_with_no_video(page, server):
     # Space plays even when a button has the focus, and does not press it.
     click(page.locator(".card").first, "Keep")
     press(page, "ArrowRight Space")
-    flying = page.locator(".danmaku span").last.element_handle()
-    place = flying.bounding_box()["x"]
-    eventually(lambda: (flying.bounding_box() or {"x": -1})["x"] < place - 5)
+    page.wait_for_function("""() => {
+        const flying = document.querySelector(".danmaku span");
+        if (!flying) return false;
+        const { x } = flying.getBoundingClientRect();
+        return x < (flying.firstSeenAt ??= x) - 5;
+    }""")
     assert verdicts(page) == ["kept", "open", "open"]
     page.get_by_role("tab", name="Comments").click()
     expect(page.locator(".scrolling li").first).to_be_visible()
@@ -158,11 +161,20 @@ def test_a_part_that_cannot_be_previewed_is_skipped(page, server, tmp_path):
     until_playing_past(page.locator(".screen video"), 6.6)
 
 
-def test_a_video_is_added_to_its_comments_later(page, server, film):
+def test_a_video_is_added_to_its_comments_later_and_replaced_if_agreed(
+    page, server, film, tmp_path
+):
     open_video(page, server, server.add(audience("later")))
     press(page, "k")
     choose(page, ("picture.mp4", film.read_bytes()))
-    assert frame_shown(page.locator(".screen video")) > 0
+    shown = frame_shown(page.locator(".screen video"))
+    assert shown > 0
+    other = make_video(tmp_path / "other.mp4", SECONDS, fps=1, sound=None)
+    choose(page, (other.name, other.read_bytes()))
+    old = page.locator(".screen video").element_handle()
+    click(page, "Replace")
+    old.wait_for_element_state("hidden")
+    assert frame_shown(page.locator(".screen video")) == shown // 10
     assert verdicts(page) == ["kept", "open", "open"]
 
 
@@ -196,7 +208,7 @@ def test_a_decision_outlasts_a_lost_connection_and_a_vanished_clip(page, server)
     assert (again["start"], again["verdict"]) == (first["start"], "kept")
 
 
-def test_subtitles_bring_a_recap_that_seeks(page, server):
+def test_subtitles_bring_a_recap_that_seeks(page, server, tmp_path):
     story = [
         "The cat has taken the key to the roof.",
         "I will look after you, Mira.",
@@ -206,8 +218,10 @@ def test_subtitles_bring_a_recap_that_seeks(page, server):
         f"{n + 1}\n00:0{n + 1}:00,000 --> 00:0{n + 1}:04,000\n{line}\n\n"
         for n, line in enumerate(story)
     )
-    video = server.add(audience("recapped"), subtitles=("story.srt", "".join(cues).encode()))
-    open_video(page, server, video)
+    open_video(page, server, server.add(audience("recapped")))
     page.get_by_role("tab", name="Recap").click()
+    with page.expect_file_chooser() as chooser:
+        click(page, "Add subtitles")
+    chooser.value.set_files(saved(("story.srt", "".join(cues).encode()), tmp_path))
     page.locator(".recap").get_by_role("button", name="look after you").click()
     expect(page.locator(".clock .now")).to_have_text("2:00.0")

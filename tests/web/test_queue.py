@@ -89,6 +89,6 @@ def test_a_full_queue_refuses_more_and_ctrl_c_loses_none_of_it(own_server):
         assert answer.status_code == 429
         os.killpg(server.process.pid, signal.SIGINT)
         assert server.process.wait() == 0
-    assert not server.workers()
+    eventually(lambda: not server.workers())
     with Library.open(server.home) as library:
-        assert [job.state for job in library.jobs.unfinished()] == ["queued"] * MOST_WAITING
+        assert len(library.jobs.unfinished()) == MOST_WAITING

@@ -122,7 +122,7 @@ def test_training_never_takes_a_worse_model_unasked(own_server):
     server = own_server
     lone = server.add(audience("lone"))
     server.change(lone, lone["clips"][0], verdict="kept")
-    refused = server.settled(f"jobs/{server.post('training')['id']}")
+    refused = server.settled(f"jobs/{server.ask('POST', 'training').json()['id']}")
     assert "both kept and rejected" in refused["error"]
     server.call("DELETE", f"videos/{lone['id']}")
 

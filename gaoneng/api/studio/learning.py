@@ -35,7 +35,7 @@ class Lessons:
 
 def lessons() -> Lessons:
     with open_library() as library:
-        tallies = {video: each.tally for video, each in library.reviews.summaries().items()}
+        tallies = library.reviews.tallies()
         entries, job = library.entries(), library.jobs.latest("train")
     videos = []
     for entry in entries:

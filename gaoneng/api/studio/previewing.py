@@ -90,8 +90,9 @@ def segment(path: Path, number: int) -> bytes:
         picture = output.add_stream("libx264", rate, _X264)
         assert isinstance(picture, av.VideoStream)
         target = _shrunk(stretch.picture(ranks[0]), PREVIEW_SIZE)
-        picture.width, picture.height = target.width, target.height
-        target.colour.tag(picture.codec_context)
+        encoder = picture.codec_context
+        encoder.width, encoder.height = target.width, target.height
+        target.colour.tag(encoder)
         sound = output.add_stream("aac", SAMPLE_RATE, layout="stereo") if source.audio else None
         output.start_encoding()
         for tick, frame in enumerate(_frames(stretch, ranks, PREVIEW_SIZE)):
@@ -136,7 +137,7 @@ def _sound(source: Source, span: Span, stream: av.AudioStream) -> "list[av.Packe
     lead, count = LEAD_FRAMES * AAC_FRAME, round(span.length * SAMPLE_RATE)
     start = source.origin + span.start - lead / SAMPLE_RATE
     heard = decoded(sound_packets(source, span))
-    blocks = samples_of(heard, start, count + 2 * lead, SAMPLE_RATE, stream.layout)
+    blocks = samples_of(heard, start, count + 2 * lead, SAMPLE_RATE, stream.codec_context.layout)
     samples = np.ascontiguousarray(np.concatenate(list(blocks), axis=1))
     frame = av.AudioFrame.from_ndarray(samples, "fltp", "stereo")
     frame.sample_rate, frame.time_base, frame.pts = SAMPLE_RATE, Fraction(1, SAMPLE_RATE), -lead

@@ -107,9 +107,7 @@ def add_link(text: str, comments_only: bool = False) -> JobStatus:
         )
 
 
-def analyse(
-    video: int, method: str | None = None, top: int | None = None, length: float = 90
-) -> JobStatus:
+def analyse(video: int, method: str | None, top: int | None, length: float) -> JobStatus:
     """Propose clips afresh. Those that the user has decided on or edited stay."""
     request = {"method": method and _built_in(method), "top": top, "length": length}
     return _add_for("analyse", video, request)

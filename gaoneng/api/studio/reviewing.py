@@ -1,6 +1,7 @@
 """Reviewing a library video: its clips, curves and comments, and the user's decisions."""
 
 import os
+import zlib
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -13,7 +14,7 @@ from gaoneng.comments import MAX_SECONDS
 from gaoneng.errors import GaonengError
 from gaoneng.library import Entry, Library
 from gaoneng.library.jobs import DONE, FAILED, Job
-from gaoneng.library.reviews import Candidate, Summary, Tally, Verdict
+from gaoneng.library.reviews import Candidate, Verdict
 from gaoneng.progress import Progress
 from gaoneng.timeline.clip import Clip
 from gaoneng.timeline.describing import describe
@@ -25,21 +26,6 @@ MOST_COMMENTS = 3000  # in one answer; a screen shows far fewer
 SHORTEST_CLIP = 0.1
 CONTEXT_SECONDS = 300  # either side of a new clip, to tell what is particular to it
 ANALYSING = ("add", "download", "analyse")
-
-
-@dataclass(frozen=True)
-class Listed:
-    id: int
-    name: str
-    comments: int
-    seconds: float
-    has_media: bool
-    analysed: bool
-    open: int
-    kept: int
-    rejected: int
-    best: float | None
-    outline: list[int]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,6 +61,8 @@ class Review:
     has_subtitles: bool = False
     labels: list[Span] = field(default_factory=list)
     """From its label file."""
+    files: int = 0
+    """Differs once its comments, video or subtitles are other ones."""
 
 
 @dataclass(frozen=True)
@@ -90,28 +78,6 @@ class Said:
 def basis_of(entry: Entry) -> str:
     """What an analysis rests on. A media file's size is left out, as a recording keeps growing."""
     return ascii((entry.digest, entry.media, os.path.isfile(entry.media or "")))  # noqa: PTH113
-
-
-def listing() -> list[Listed]:
-    """Newest first."""
-    with open_library() as library:
-        entries, summaries = library.entries(), library.reviews.summaries()
-    return [_listed(entry, summaries.get(entry.id)) for entry in sorted(entries, reverse=True)]
-
-
-def _listed(entry: Entry, summary: Summary | None) -> Listed:
-    tally, duration, best, outline = summary or Summary(Tally(), None, None, b"")
-    return Listed(
-        entry.id,
-        entry.name,
-        entry.comments,
-        duration or entry.seconds,
-        has_media=bool(duration if summary else entry.media),
-        analysed=summary is not None,
-        best=best,
-        outline=list(outline),
-        **tally._asdict(),
-    )
 
 
 def review(video: int) -> Review:
@@ -144,6 +110,7 @@ def review(video: int) -> Review:
             lost_media=bool(analysis and entry.media and not duration),
             has_subtitles=bool(entry.subtitles),
             labels=library.labels(entry),
+            files=zlib.crc32(ascii((entry.digest, entry.media, entry.subtitles)).encode()),
         )
 
 

@@ -61,26 +61,37 @@ class Cancelled(Exception):
 
 def _add(run: Run) -> Result:
     files = {field: Path(path) for field, path in run.job.request["files"].items()}
-    media, subtitles = files.get("video"), files.get("subtitles")
     run.spare += uploads_of(run.job)
-    if media:
-        from gaoneng.reel.probe import probe
-
+    for field, check in {"video": _check_video, "subtitles": _check_subtitles}.items():
         try:
-            probe(media)
+            if field in files:
+                check(files[field], run)
         except GaonengError as error:
-            if "comments" not in files:
+            if len(files) == 1:
                 raise
-            run.note(f"{error} (so only the comments were added)")
-            media = None
+            run.note(f"{error} (so it was left out)")
+            del files[field]
     if "comments" in files:
         entry, video = _store(run, files["comments"], run.job.title, run.job.video)
     else:
         entry = entry_of(run.library, run.job.video)
         video = run.library.video(entry)
     run.library.jobs.assign(run.job, entry.id, entry.name)
-    _take_in(run, entry, video, media, subtitles)
+    _take_in(run, entry, video, files.get("video"), files.get("subtitles"))
     return {"videos": [entry.id]}
+
+
+def _check_video(path: Path, _: Progress) -> None:
+    from gaoneng.reel.probe import probe
+
+    probe(path)
+
+
+def _check_subtitles(path: Path, progress: Progress) -> None:
+    from gaoneng.recap.reading import read_story
+
+    if not read_story(path, None, progress).timed:
+        raise GaonengError(f"{path} has no times; give subtitles as SRT, VTT or ASS")
 
 
 def _download(run: Run) -> Result:

@@ -38,6 +38,6 @@ def get_labels() -> Response:
 
 
 @router.post("/training")
-def train(body: Training) -> JobStatus:
+def train(body: Training | None = None) -> JobStatus:
     """Queue training. The new model is used only if no worse on unseen videos, or with `force`."""
-    return queueing.train(body.force)
+    return queueing.train(bool(body and body.force))

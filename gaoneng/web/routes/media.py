@@ -43,6 +43,7 @@ class Reel(Body):
     vertical: bool = False
 
 
+@router.head("/videos/{video}/media", include_in_schema=False)
 @router.get("/videos/{video}/media", response_class=Response)
 def get_media(video: Id) -> Response:
     """The video file itself, with ranges."""
@@ -106,6 +107,7 @@ def list_reels() -> list[JobStatus]:
     return queueing.reels()
 
 
+@router.head("/reels/{job}/{place}", include_in_schema=False)
 @router.get("/reels/{job}/{place}", response_class=Response)
 def get_reel(job: Id, place: Id) -> Response:
     """One of a job's files, counted from 0, with ranges."""

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 
-from gaoneng.api.studio import queueing, reviewing
+from gaoneng.api.studio import browsing, queueing, reviewing
 from gaoneng.api.studio.queueing import JobStatus
 from gaoneng.web.receiving import LARGEST_BODY, check_room, described, received
 from gaoneng.web.routes.common import Body, Id
@@ -34,9 +34,15 @@ class Finding(Body):
 
 
 @router.get("/videos")
-def list_videos() -> list[reviewing.Listed]:
-    """The library, newest first."""
-    return reviewing.listing()
+def list_videos(
+    response: Response,
+    name: Annotated[str, Query(max_length=500)] = "",
+    top: Annotated[int | None, Query(ge=1)] = None,
+) -> list[browsing.Listed]:
+    """The `top` newest videos whose names hold `name`. X-Total-Count tells how many there are."""
+    listed, total = browsing.listing(name, top)
+    response.headers["X-Total-Count"] = str(total)
+    return listed
 
 
 @router.post(
@@ -76,16 +82,16 @@ def get_video(video: Id) -> reviewing.Review:
     openapi_extra=described("video", "subtitles"),
 )
 async def add_files(video: Id, request: Request) -> Added:
-    """Give a video that has only comments its picture or its subtitles."""
+    """Give a video its picture or its subtitles, in place of any that it has."""
     async with received(request) as files:
         job = await run_in_threadpool(queueing.add_files, files, video)
     return Added(job.video, job.id)
 
 
 @router.post("/videos/{video}/analysis")
-def analyse(video: Id, body: Finding) -> JobStatus:
+def analyse(video: Id, body: Finding | None = None) -> JobStatus:
     """Propose clips afresh. Those kept, rejected, edited or added stay as they are."""
-    return queueing.analyse(video, body.method, body.top, body.length)
+    return queueing.analyse(video, **vars(body or Finding()))
 
 
 @router.delete("/videos/{video}", status_code=204)

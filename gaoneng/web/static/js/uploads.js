@@ -1,52 +1,33 @@
 // Files from the user: sorted into videos and sent one video at a time, whichever page is open.
 
 import { activity } from "./activity.js";
-import { upload } from "./api.js";
-import { Emitter, fill, h } from "./dom.js";
+import { get, upload } from "./api.js";
+import { Emitter, fill, h, set, whenChanged } from "./dom.js";
+import { grouped, identified, isByproduct, stemOf } from "./grouping.js";
 import { row } from "./jobs.js";
-import { attempt, button } from "./widgets.js";
+import { attempt, button, confirm, toast, tool } from "./widgets.js";
 import { size, t } from "./words.js";
-
-const VIDEO = /\.(mp4|mkv|flv|ts|webm|mov|m4v|avi|m2ts|wmv|mpe?g|rmvb)$/i;
-const SUBTITLES = /\.(srt|vtt)$/i;
-
-const fieldOf = ({ name }) =>
-  VIDEO.test(name) ? "video" : SUBTITLES.test(name) ? "subtitles" : "comments";
-const stemOf = ({ name }) =>
-  name.replace(/\.gz$/i, "").replace(/(\.(live_chat|danmaku|comments|rechat))?\.\w+$/i, "");
-
-/** Files belong together by their stems or, if there is just one of each kind, by having come. */
-function grouped(files) {
-  const isOneVideo = new Set(files.map(fieldOf)).size === files.length;
-  const groups = [];
-  for (const file of files) {
-    const fits = (group) =>
-      !group[fieldOf(file)] && (isOneVideo || stemOf(Object.values(group)[0]) === stemOf(file));
-    const group = groups.find(fits) ?? groups[groups.push({}) - 1];
-    group[fieldOf(file)] = file;
-  }
-  return groups;
-}
 
 class Uploads extends Emitter {
   /** Videos and subtitles that wait for their comments. */
   waiting = [];
+  /** One that failed stays, with its `error`, until it is retried or dismissed. */
   sending = [];
   #last = Promise.resolve();
 
   /** `video`, if given, takes files that come with no comments. */
-  take(files, video) {
-    if (video && !files.some((file) => fieldOf(file) === "comments")) {
-      return this.#send(grouped(files)[0], `videos/${video}/files`);
-    }
+  async take(files, video) {
+    const all = await Promise.all(files.map(identified));
+    if (video && all.every(({ field }) => field !== "comments")) return this.#attach(all, video);
+    const spare = all.filter((item) => isByproduct(item, all));
+    if (spare.length) toast(t("leftOut", { n: spare.length, name: spare[0].name }));
     const groups = grouped([
-      ...this.waiting.filter((old) => !files.some((f) => f.name === old.name)),
-      ...files,
+      ...this.waiting.filter((old) => !files.some(({ name }) => name === old.name)),
+      ...all.filter((item) => !spare.includes(item)),
     ]);
     this.waiting = groups.filter((group) => !group.comments).flatMap(Object.values);
     location.hash = "#/";
-    for (const group of groups)
-      if (group.comments) this.#send(group, "videos", groups.length === 1);
+    for (const group of groups) if (group.comments) this.#send(group, null, groups.length === 1);
     this.emit("change");
   }
 
@@ -55,28 +36,48 @@ class Uploads extends Emitter {
     this.emit("change");
   }
 
-  #send(files, path, thenOpen) {
+  async #attach(items, video) {
+    const [group, ...others] = grouped(items);
+    if (others.length) return toast(t("oneOfEach"), "error");
+    const send = () => this.#send(group, video);
+    const { name, has_media } = await get(`videos/${video}`);
+    if (!(group.video && has_media)) return send();
+    const text = t("replaceVideoText", { name, file: group.video.name });
+    confirm(t("replaceVideo"), text, t("replace"), send);
+  }
+
+  #send(group, video, thenOpen) {
     const stop = new AbortController();
-    const each = Object.values(files);
-    const bytes = each.reduce((sum, file) => sum + file.size, 0);
-    const item = { name: stemOf(files.comments ?? each[0]), bytes, share: 0, stop };
-    const end = () => {
-      this.sending = this.sending.filter((other) => other !== item);
-      this.emit("change");
+    const parts = Object.values(group);
+    const item = {
+      name: stemOf(group.comments ?? parts[0]),
+      bytes: parts.reduce((sum, { file }) => sum + file.size, 0),
+      video,
+      end: () => {
+        stop.abort();
+        this.sending = this.sending.filter((other) => other !== item);
+        this.emit("change");
+      },
+      retry: () => {
+        item.end();
+        this.#send(group, video, thenOpen);
+      },
     };
-    const report = (share) => {
-      item.share = share;
+    const report = (news) => {
+      Object.assign(item, news);
       this.emit("change");
     };
     const go = async () => {
-      const { id } = await upload(path, files, report, stop.signal);
+      const files = Object.fromEntries(parts.map(({ field, file }) => [field, file]));
+      const path = video ? `videos/${video}/files` : "videos";
+      const { id } = await upload(path, files, (share) => report({ share }), stop.signal);
       await activity.refresh();
+      item.end();
       if (thenOpen && ["", "#/"].includes(location.hash)) location.hash = `#/videos/${id}`;
     };
-    stop.signal.addEventListener("abort", end);
     this.sending.push(item);
-    report(0);
-    this.#last = this.#last.then(() => attempt(go)).finally(end);
+    report({ share: 0 });
+    this.#last = this.#last.then(go).catch((error) => report({ error: error.message }));
   }
 }
 
@@ -85,7 +86,7 @@ export const uploads = new Uploads();
 /** A hidden file input; click it to let the user choose. */
 export function picker(video) {
   const onchange = ({ target }) => {
-    if (target.files.length) uploads.take([...target.files], video);
+    if (target.files.length) attempt(() => uploads.take([...target.files], video));
     target.value = "";
   };
   return h("input", { type: "file", multiple: true, hidden: true, onchange });
@@ -94,15 +95,22 @@ export function picker(video) {
 export function uploadRow(item) {
   const { element, title, detail, actions, bar } = row("upload");
   fill(title, item.name);
-  fill(
-    actions,
-    button(".quiet", null, t("cancel"), () => item.stop.abort()),
-  );
+  const showState = whenChanged((failed) => {
+    set(element, { "data-state": failed && "failed" });
+    bar.element.hidden = failed;
+    fill(
+      actions,
+      failed
+        ? [button("", "retry", t("retry"), item.retry), tool("close", t("dismiss"), item.end)]
+        : button(".quiet", null, t("cancel"), item.end),
+    );
+  });
   const update = () => {
+    showState(Boolean(item.error));
     fill(
       detail,
-      h("b.state", t("uploading")),
-      ` · ${size(item.share * item.bytes)} / ${size(item.bytes)}`,
+      h("b.state", t(item.error ? "state.failed" : "uploading")),
+      ` · ${item.error ?? `${size(item.share * item.bytes)} / ${size(item.bytes)}`}`,
     );
     bar.show(item.share);
   };
@@ -123,7 +131,11 @@ export function acceptDrops(videoShown) {
     showVeil(false);
     if (!event.dataTransfer.files.length) return;
     event.preventDefault();
-    uploads.take([...event.dataTransfer.files], videoShown());
+    const { files, items } = event.dataTransfer;
+    if ([...items].some((item) => item.webkitGetAsEntry()?.isDirectory))
+      toast(t("noFolders"), "error");
+    else attempt(() => uploads.take([...files], videoShown()));
   });
-  addEventListener("beforeunload", (event) => uploads.sending.length && event.preventDefault());
+  const isSending = () => uploads.sending.some(({ error }) => !error);
+  addEventListener("beforeunload", (event) => isSending() && event.preventDefault());
 }

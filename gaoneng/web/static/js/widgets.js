@@ -4,14 +4,16 @@ import { fill, h, percent, set } from "./dom.js";
 import { icon } from "./icons.js";
 import { t } from "./words.js";
 
-const TOAST_MS = 7000;
+const [TOAST_MS, MOST_TOASTS] = [7000, 3];
 
+/** An error stays until it is clicked or the page changes, since it says what to do. */
 export function toast(message, kind = "info") {
   const note = h(
     `.toast.${kind}`,
     { onclick: () => note.remove() },
-    icon(kind === "error" ? "alert" : "check"),
+    icon(kind === "error" ? "alert" : "info"),
     h("span", message),
+    kind === "error" && icon("close"),
   );
   const shelf = document.getElementById("toasts");
   for (const old of [...shelf.children]) if (old.textContent === message) old.remove();
@@ -19,7 +21,9 @@ export function toast(message, kind = "info") {
   // An open dialog would cover it otherwise.
   set(shelf, { popover: "manual" }).hidePopover();
   shelf.showPopover();
-  setTimeout(() => note.remove(), TOAST_MS);
+  for (const old of [...shelf.children].slice(0, -MOST_TOASTS)) old.remove();
+  if (kind === "error") addEventListener("hashchange", () => note.remove(), { once: true });
+  else setTimeout(() => note.remove(), TOAST_MS);
 }
 
 /** Do something, and tell the user if it fails. */
@@ -155,11 +159,11 @@ export function meter() {
 }
 
 /** A video's picture at a time. Until it comes, or if it never does, what lies under it shows. */
-export const still = (video, at) =>
+export const still = (video, at, files = "") =>
   h("img.still", {
     alt: "",
     loading: "lazy",
     fetchpriority: "low",
-    src: `/api/videos/${video}/still?at=${at.toFixed(1)}`,
+    src: `/api/videos/${video}/still?at=${at.toFixed(1)}&files=${files}`,
     onerror: (event) => event.target.remove(),
   });

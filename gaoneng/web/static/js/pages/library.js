@@ -1,63 +1,78 @@
 // Adding videos, and the library's list.
 
 import { activity } from "../activity.js";
-import { get } from "../api.js";
+import { ask } from "../api.js";
 import { chart, heightsOf } from "../chart.js";
-import { fill, h, keyed, percent } from "../dom.js";
+import { fill, h, keyed, percent, whenChanged } from "../dom.js";
 import { icon } from "../icons.js";
 import { jobRow } from "../jobs.js";
 import { picker, uploadRow, uploads } from "../uploads.js";
-import { button, checkbox, form, heading, loader, notice, still, submit } from "../widgets.js";
+import {
+  button,
+  checkbox,
+  form,
+  heading,
+  link,
+  loader,
+  notice,
+  still,
+  submit,
+} from "../widgets.js";
 import { clock, t } from "../words.js";
 
 const AT_A_TIME = 48;
+const MOST_ROWS = 4; // of uploads, and of jobs, so that a big batch does not bury the list
 const adds = (job) => job.kind === "add" || job.kind === "download";
 
 export function libraryPage({ place, signal }) {
-  const [sending, queued, shelf] = [h(".jobs"), h(".jobs"), h("section")];
+  const [sending, queued, rest] = [h(".jobs"), h(".jobs"), h(".actions")];
   const showSending = keyed(sending, uploadRow);
   const showQueued = keyed(queued, jobRow, (job) => job.id);
+  const showRest = whenChanged((unsent, n) =>
+    fill(
+      rest,
+      unsent > 0 && h("span.hint", t("moreUploads", { n: unsent })),
+      n > 0 && link(".quiet", "#/queue", t("moreJobs", { n })),
+    ),
+  );
   const showWork = () => {
-    showSending(uploads.sending);
-    showQueued(activity.jobs.filter((job) => adds(job) && job.state !== "done"));
+    const jobs = activity.jobs.filter((job) => adds(job) && job.state !== "done");
+    showSending(uploads.sending.slice(0, MOST_ROWS));
+    showQueued(jobs.slice(0, MOST_ROWS));
+    showRest(uploads.sending.length - MOST_ROWS, jobs.length - MOST_ROWS);
   };
-  fill(place, h("section.adding", dropZone(signal), linkForm()), sending, queued, shelf);
+  const adding = h("section.adding", dropZone(signal), linkForm());
+  fill(place, adding, sending, queued, rest, videoList(signal));
   showWork();
   uploads.on("change", showWork, signal);
   activity.on("change", showWork, signal);
-  const reload = loader(shelf, () => get("videos", signal), videoList());
-  activity.onNews((job) => job.state === "done", reload, signal);
-  reload();
 }
 
 function dropZone(signal) {
   const [input, words] = [picker(), h(".words")];
-  const show = () => {
-    const names = uploads.waiting.map((file) => file.name).join(", ");
-    const choose = button(".primary", null, t(names ? "chooseComments" : "chooseFiles"), () =>
-      input.click(),
-    );
+  const showWords = whenChanged((names) =>
     fill(
       words,
       h("h2", t(names ? "nowComments" : "dropTitle")),
       h("p", names ? t("waitsForComments", { names }) : t("dropText")),
       h(
         ".actions",
-        choose,
+        button(".primary", null, t(names ? "chooseComments" : "chooseFiles"), () => input.click()),
         names && button(".quiet", null, t("cancel"), () => uploads.clearWaiting()),
       ),
-    );
-  };
+    ),
+  );
+  const show = () => showWords(uploads.waiting.map(({ name }) => name).join(", "));
   show();
-  uploads.on("change", () => uploads.sending.some((item) => item.share) || show(), signal);
+  uploads.on("change", show, signal);
   return h(".drop-zone", h(".badge", icon("upload")), words, input);
 }
 
 function linkForm() {
-  const add = async ({ link, comments_only }) => {
+  const add = async (values) => {
     const { id } = await activity.request("POST", "links", {
-      link,
-      comments_only: Boolean(comments_only),
+      link: values.link,
+      comments_only: Boolean(values.comments_only),
     });
     location.hash = `#/videos/${id}`;
   };
@@ -79,43 +94,49 @@ function linkForm() {
   );
 }
 
-/** Draws the list, keeping the filter and the length that the user has reached. */
-function videoList() {
-  let [videos, most] = [[], AT_A_TIME];
+function videoList(signal) {
+  let top = AT_A_TIME;
   const filter = h("input.filter", {
     type: "search",
+    maxlength: 500,
     placeholder: t("filter"),
     "aria-label": t("filter"),
+    oninput: () => reload(),
   });
-  const [grid, more, count] = [h(".grid"), h(".actions.centred"), h("span")];
+  const [shelf, grid, count] = [h("div"), h(".grid"), h("span")];
+  const head = heading(t("library"), count, filter);
   const showCards = keyed(grid, (video) => ({ element: card(video) }), JSON.stringify);
-  const show = () => {
-    const wanted = videos.filter(({ name }) =>
-      name.toLowerCase().includes(filter.value.trim().toLowerCase()),
-    );
-    const showMore = () => {
-      most += AT_A_TIME;
-      show();
-    };
-    showCards(wanted.slice(0, most));
-    fill(count, t("videos", { n: videos.length }));
-    fill(
-      more,
-      wanted.length > most && button("", null, t("showMore"), showMore),
-      !wanted.length && h("p.hint", t("noSuchName")),
-    );
+  const load = async () => {
+    const query = new URLSearchParams({ name: filter.value, top });
+    const answer = await ask(`videos?${query}`, { signal });
+    return { videos: await answer.json(), total: Number(answer.headers.get("X-Total-Count")) };
   };
-  filter.oninput = show;
-  const list = h("div", heading(t("library"), count, filter), grid, more);
-  return (listed) => {
-    videos = listed;
-    show();
-    if (videos.length) return list;
-    return notice("library", t("emptyLibrary"), [
-      t("emptyLibraryText"),
-      h("code", "gaoneng index FOLDER"),
-    ]);
+  const showMore = () => {
+    top += AT_A_TIME;
+    return reload();
   };
+  const draw = ({ videos, total }) => {
+    head.hidden = !total && !filter.value;
+    if (head.hidden) {
+      const text = [t("emptyLibraryText"), h("code", "gaoneng index FOLDER")];
+      return notice("library", t("emptyLibrary"), text);
+    }
+    showCards(videos);
+    fill(count, t("videos", { n: total }));
+    return [
+      grid,
+      h(
+        ".actions.centred",
+        total > videos.length && button("", null, t("showMore"), showMore),
+        !total && h("p.hint", t("noSuchName")),
+      ),
+    ];
+  };
+  const reload = loader(shelf, load, draw);
+  head.hidden = true;
+  activity.onNews((job) => job.state === "done", reload, signal);
+  reload();
+  return h("section", head, shelf);
 }
 
 function card(video) {
@@ -123,9 +144,7 @@ function card(video) {
   const clips = open + kept + rejected;
   const status = !video.analysed
     ? t("notAnalysed")
-    : clips && !open
-      ? t("keptCount", { n: kept })
-      : t("toReview", { n: open });
+    : t(open ? "toReview" : clips ? "keptCount" : "noClips", { n: open || kept });
   const share = (count) => ({ style: { width: percent(count / (clips || 1)) } });
   return h(
     "a.video-card",

@@ -1,11 +1,13 @@
 // Scenes by what viewers said, and a tray of them to cut into one reel.
 
 import { get } from "../api.js";
-import { fill, h, set } from "../dom.js";
+import { fill, h, keyed, set } from "../dom.js";
 import { icon } from "../icons.js";
 import { cut, reelFields } from "../reels.js";
 import { button, dialog, form, loader, notice, still, submit, tool } from "../widgets.js";
 import { lengthOf, range, t } from "../words.js";
+
+const [AT_A_TIME, MOST] = [25, 200];
 
 const same = (one) => (other) => one.video === other.video && one.start === other.start;
 
@@ -32,17 +34,26 @@ export function searchPage({ place, query, signal }) {
     fill(results, notice("search", t("searchTitle"), t("searchText")));
     return box.focus();
   }
-  const draw = (hits) =>
-    hits.length
-      ? [
-          h("p.hint", t("scenes", { n: hits.length })),
-          h(
-            "ol.hits",
-            hits.map((hit) => hitRow(hit, tray)),
-          ),
-        ]
-      : notice("search", t("noHits"), t("noHitsText"));
-  loader(results, () => get(`search?${new URLSearchParams({ q: text })}`, signal), draw)();
+  let top = AT_A_TIME;
+  const list = h("ol.hits");
+  const showHits = keyed(list, (hit) => ({ element: hitRow(hit, tray) }), JSON.stringify);
+  const showMore = () => {
+    top += AT_A_TIME;
+    return reload();
+  };
+  const draw = (hits) => {
+    if (!hits.length) return notice("search", t("noHits"), t("noHitsText"));
+    const isAll = hits.length < top;
+    showHits(hits);
+    return [
+      h("p.hint", t(isAll ? "scenes" : "bestScenes", { n: hits.length })),
+      list,
+      h(".actions.centred", !isAll && top < MOST && button("", null, t("showMore"), showMore)),
+    ];
+  };
+  const load = () => get(`search?${new URLSearchParams({ q: text, top })}`, signal);
+  const reload = loader(results, load, draw);
+  reload();
 }
 
 function hitRow(hit, tray) {
@@ -59,10 +70,7 @@ function hitRow(hit, tray) {
       "li",
       quote.map(({ text, matches }) => (matches ? h("mark", text) : text)),
     );
-  const add = button("", null, "", () => tray.toggle(piece), {
-    disabled: !hit.has_media,
-    title: hit.has_media ? null : t("needsVideo"),
-  });
+  const add = button("", null, "", () => tray.toggle(piece));
   tray.watch(() => {
     const held = tray.holds(piece);
     set(fill(add, icon(held ? "check" : "add"), h("span", t(held ? "inReel" : "addToReel"))), {
@@ -74,10 +82,12 @@ function hitRow(hit, tray) {
     h(
       "a",
       { href: `#/videos/${video}?t=${start}&to=${end}` },
-      h(".poster", icon("comments"), hit.has_media && still(video, (start + end) / 2)),
+      hit.has_media
+        ? h(".poster", icon("film"), still(video, (start + end) / 2))
+        : h(".badge", icon("comments")),
       h(".text", h("h3", name, h("time", range(hit))), h("ul.quotes", quotes.map(marked))),
     ),
-    add,
+    hit.has_media ? add : h("span.tag.desktop", { title: t("needsVideo") }, t("noVideo")),
   );
 }
 

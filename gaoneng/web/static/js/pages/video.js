@@ -12,6 +12,7 @@ const STEPS = ["queued", "downloading", "analysing", "done"];
 
 export function videoPage({ place, video: id, query, signal }) {
   let [review, waiting, asked] = [null, null, 0];
+  const memory = {};
 
   const show = (video) => {
     document.title = `${video.name} · gaoneng`;
@@ -23,7 +24,7 @@ export function videoPage({ place, video: id, query, signal }) {
     waiting = null;
     if (review?.suits(video)) return review.update(video);
     review?.close();
-    review = openReview(place, video, query, signal, refresh);
+    review = openReview(video, { place, query, signal, refresh, memory });
   };
 
   async function refresh() {

@@ -8,12 +8,13 @@ import { lengthOf, range, t, translated } from "../words.js";
 
 /** `actions` has `show(clip)` and `judge(verdict, clip, goOn)`. */
 export function clipCards(video, player, clips, actions) {
-  let [bestFirst, followed] = [false, null];
+  let [bestFirst, followed] = [localStorage.getItem("order") === "best", null];
   const [list, summary, tally, cards] = [h("ol.cards"), h("span"), h(".tally"), new WeakMap()];
   const empty = notice("curve", t("noClips"), t("noClipsText"));
   const order = () => (bestFirst ? clips.all : clips.inTimeOrder);
   const sort = button(".quiet.small", null, "", () => {
     bestFirst = !bestFirst;
+    localStorage.setItem("order", bestFirst ? "best" : "time");
     draw();
   });
 
@@ -65,7 +66,9 @@ export function clipCards(video, player, clips, actions) {
       h(".text", h(".title", rank, title), facts, quotes),
       h(".actions", buttons.kept, buttons.rejected, h(".extras", extras)),
     );
-    const showPoster = whenChanged((at) => fill(poster, icon("film"), still(video.id, at)));
+    const showPoster = whenChanged((at) =>
+      fill(poster, icon("film"), still(video.id, at, video.files)),
+    );
     const showQuotes = whenChanged((said) =>
       fill(
         quotes,
@@ -102,7 +105,7 @@ export function clipCards(video, player, clips, actions) {
       clips.all,
     ];
     empty.hidden = all > 0;
-    fill(sort, t(bestFirst ? "bestFirst" : "byTime"));
+    fill(sort, icon("sort"), t(bestFirst ? "bestFirst" : "byTime"));
     fill(
       summary,
       t("reviewed", { n: kept.length + rejected.length, all }),

@@ -56,10 +56,8 @@ export function commandsFor({ player, clips, timeline, view, hit }) {
     clips.change(clip, { verdict });
     const order = view.order();
     const after = order.indexOf(clip) + 1;
-    if (goOn)
-      show(
-        [...order.slice(after), ...order.slice(0, after)].find((each) => each.verdict === "open"),
-      );
+    const next = [...order.slice(after), ...order].find((each) => each.verdict === "open");
+    if (goOn) next ? show(next) : toast(t("allReviewed"));
   }
 
   function markIn() {

@@ -2,25 +2,27 @@
 
 import { get } from "../api.js";
 import { fill, h, keyed, set } from "../dom.js";
-import { loader } from "../widgets.js";
+import { picker } from "../uploads.js";
+import { button, loader, notice } from "../widgets.js";
 import { clock, t } from "../words.js";
 
 const [SECONDS_LISTED, MOST_LISTED] = [90, 120];
 
-/** `panels` are { element, open() } by the name of their label. */
-export function tabs(panels) {
-  const entries = Object.entries(panels).filter(([, panel]) => panel);
+/** `panels` are { element, open() } by the name of their label. `memory.tab` is the one shown. */
+export function tabs(panels, memory) {
+  const entries = Object.entries(panels);
   const buttons = entries.map(([name], place) =>
     h("button", { role: "tab", onclick: () => open(place) }, t(name)),
   );
   function open(chosen) {
+    memory.tab = chosen;
     entries.forEach(([, { element }], place) => {
       set(element, { role: "tabpanel", hidden: place !== chosen });
       set(buttons[place], { "aria-selected": place === chosen });
     });
     entries[chosen][1].open?.();
   }
-  open(0);
+  open(memory.tab ?? 0);
   return h(
     "aside.panel.flush.side",
     h(".tabs", { role: "tablist" }, buttons),
@@ -53,9 +55,16 @@ export function commentList(player, feed) {
   return { element, open };
 }
 
-export function recapPanel(id, player, signal) {
+export function recapPanel({ id, has_subtitles }, player, signal) {
   const element = h(".scrolling.recap");
+  if (!has_subtitles) {
+    const input = picker(id);
+    const add = button("", "upload", t("addSubtitles"), () => input.click());
+    fill(element, notice("subtitles", t("noRecap"), t("noRecapText"), add), input);
+    return { element };
+  }
   const draw = ({ scenes, topic_words }) => [
+    h("p.source", t("recapText")),
     h(
       "p.topics",
       topic_words.map((word) => h("span.tag", word)),

@@ -138,7 +138,8 @@ export class Player extends Emitter {
         media.addEventListener("loadedmetadata", () => alsoIf() && resolve(), { signal });
       });
     if (playback.direct) {
-      media.src = `/api/videos/${video.id}/media`;
+      // A browser keeps media by its address, even once the file has been replaced.
+      media.src = `/api/videos/${video.id}/media?files=${video.files}`;
       // A browser that lacks the picture's codec may play the sound alone.
       await failure(() => !media.videoWidth);
     }

@@ -20,12 +20,13 @@ import { Timeline } from "./timeline.js";
 
 // If any of these changes, the review is built anew.
 const frameOf = (video) =>
-  JSON.stringify(
-    ["seconds", "comments", "has_media", "has_subtitles", "labels"].map((key) => video[key]),
-  );
+  JSON.stringify(["files", "seconds", "has_media", "labels"].map((key) => video[key]));
 
-/** `query` may name a stretch to open at, as `t` and `to`. `refresh` asks the server again. */
-export function openReview(place, video, query, pageSignal, refresh) {
+/**
+ * `query` may name a stretch to open at, as `t` and `to`. `refresh` asks the server again.
+ * `memory` carries the user's place over to a review that is built anew.
+ */
+export function openReview(video, { place, query, signal: pageSignal, refresh, memory }) {
   const closed = new AbortController();
   const signal = AbortSignal.any([pageSignal, closed.signal]);
   const [player, clips, feed] = [
@@ -46,7 +47,7 @@ export function openReview(place, video, query, pageSignal, refresh) {
   const panels = {
     clips: cards,
     comments: commentList(player, feed),
-    recap: video.has_subtitles && recapPanel(video.id, player, signal),
+    recap: recapPanel(video, player, signal),
   };
   fill(
     place,
@@ -56,7 +57,7 @@ export function openReview(place, video, query, pageSignal, refresh) {
       ".review",
       stage(video, player, feed, commands, view, signal),
       h("section.panel.editing", toolbar(clips, commands, curves.element), timeline.element),
-      tabs(panels),
+      tabs(panels, memory),
     ),
   );
   listenForKeys(commands, signal);
@@ -72,13 +73,16 @@ export function openReview(place, video, query, pageSignal, refresh) {
   update(video);
   const first =
     hit || clips.inTimeOrder.find((clip) => clip.verdict === "open") || clips.unrejected[0];
-  if (first) actions.show(first);
-  else player.seek(0);
+  if (first && !memory.time) actions.show(first);
+  else player.seek(memory.time ?? 0);
   return {
     clips,
     update,
     suits: (other) => frameOf(other) === frameOf(video),
-    close: () => closed.abort(),
+    close: () => {
+      memory.time = player.time;
+      closed.abort();
+    },
   };
 }
 
@@ -157,7 +161,7 @@ function workRows(id, signal) {
   const show = (job = told) => {
     told = job;
     const isNews = (each) => each.id === told?.id && each.state !== "done";
-    showSending(uploads.sending);
+    showSending(uploads.sending.filter((item) => item.video === id));
     showJobs(
       activity.jobs.filter(
         (each) => each.video === id && !["cut", "curve"].includes(each.kind) && isNews(each),

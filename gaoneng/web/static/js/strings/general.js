@@ -51,6 +51,26 @@ export default {
   linkExample: ["bilibili.com/video/BV…", "bilibili.com/video/BV…"],
   commentsOnly: ["Comments only", "只下载弹幕"],
   uploading: ["Uploading", "上传中"],
+  moreUploads: ["{n} more upload|{n} more uploads", "还有 {n} 个上传"],
+  moreJobs: ["{n} more in the queue", "队列里还有 {n} 个"],
+  leftOut: [
+    "{name} was left out, as its comments file is here.|{name} and other files beside a comments file were left out, {n} in all.",
+    "已跳过弹幕文件旁的 {name} 等附属文件，共 {n} 个。",
+  ],
+  noFolders: [
+    "Drop a folder's files rather than the folder, or add it with gaoneng index FOLDER.",
+    "请拖入文件夹里的文件，或用 gaoneng index FOLDER 添加整个文件夹。",
+  ],
+  oneOfEach: [
+    "A video takes one video file and one subtitles file. Add others from the library.",
+    "一个视频只能有一个视频文件和一份字幕，其他视频请到片库添加。",
+  ],
+  replace: ["Replace", "替换"],
+  replaceVideo: ["Replace the video file", "替换视频文件"],
+  replaceVideoText: [
+    "“{name}” has a video file. {file} will take its place, under the same comments and clips.",
+    "“{name}”已有视频文件，将换成 {file}，弹幕和片段不变。",
+  ],
   addVideo: ["Add a video", "添加视频"],
   emptyLibrary: ["No videos yet", "片库还是空的"],
   emptyLibraryText: [
@@ -106,6 +126,8 @@ export default {
   ],
   searchExample: ["What did viewers say?", "观众说了什么？"],
   scenes: ["{n} scene|{n} scenes", "{n} 个场面"],
+  bestScenes: ["The best {n} scenes", "最相关的 {n} 个场面"],
+  noVideo: ["Comments only", "仅有弹幕"],
   noHits: ["No scene matches", "没有找到相关场面"],
   noHitsText: ["Try fewer or other words.", "试试更少或别的词。"],
   addToReel: ["Add to reel", "加入集锦"],

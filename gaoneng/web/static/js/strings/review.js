@@ -4,6 +4,17 @@ export default {
   clips: ["Clips", "片段"],
   comments: ["Comments", "弹幕"],
   recap: ["Recap", "剧情回顾"],
+  recapText: [
+    "The story in lines chosen from its subtitles. Choose a passage to go there.",
+    "从字幕里摘出的剧情，点任意一段即可跳转。",
+  ],
+  noRecap: ["No subtitles", "还没有字幕"],
+  noRecapText: [
+    "With subtitles as SRT, VTT or ASS, the story is told here in a page.",
+    "添加 SRT、VTT 或 ASS 字幕，就能在这里用一页读完剧情。",
+  ],
+  addSubtitles: ["Add subtitles", "添加字幕"],
+  allReviewed: ["Every clip is reviewed, and ready to export.", "所有片段都已审完，可以导出了。"],
   notes: ["Notes on the files", "文件提示"],
   noteCount: ["{n} note|{n} notes", "{n} 条提示"],
   saving: ["Saving", "保存中"],

@@ -10,7 +10,7 @@ from typing import Any
 
 from gaoneng.api.finding import Highlights
 from gaoneng.api.loading import AS_IT_IS, Loaded, PathLike, load
-from gaoneng.api.scoring import admit, others
+from gaoneng.api.scoring import admit, given_vectors, note_unknown_words, others
 from gaoneng.api.workspace import Workspace, opened
 from gaoneng.errors import CannotLearn, GaonengError
 from gaoneng.evaluate import protocols
@@ -21,6 +21,7 @@ from gaoneng.indexing.sources import listed_files
 from gaoneng.methods.base import Method
 from gaoneng.methods.registry import METHODS, method_class
 from gaoneng.progress import LOGGED, Progress
+from gaoneng.text.vectors import WordVectors
 from gaoneng.timeline.example import Example
 from gaoneng.timeline.windows import Windowing
 
@@ -72,6 +73,7 @@ def compare(
     protocol: str = "unseen",
     data: PathLike | None = None,
     labels: PathLike | None = None,
+    vectors: PathLike | None = None,
     seed: int = 0,
     window: int | None = None,
     step: int | None = None,
@@ -80,20 +82,23 @@ def compare(
 ) -> list[Comparison]:
     """Test methods (by default, all that can run) on the library's labelled videos.
 
-    `data` and `labels` are folders to use in place of the library.
+    `data` and `labels` are folders to use in place of the library. The methods that take word
+    `vectors` use those and learn none.
     """
     if protocol not in protocols.FIGURES:
         raise GaonengError(f"--protocol is {' or '.join(protocols.FIGURES)}, not {protocol}")
     classes = _classes(methods)
+    given = given_vectors(vectors, classes, progress)
     with _videos(data, labels, window, step, solr, progress) as workspace:
         examples = workspace.labelled(any(c.reads_unlabelled for c in classes.values()))
+        note_unknown_words(given, examples, progress)
         windowing = workspace.library.windowing.changed(window, step)
         if protocol == "shuffled":
             folds = protocols.shuffled_folds(examples, windowing, seed)
             progress.note(LEAK)
         else:
             folds = protocols.unseen_folds(examples, seed)
-        tested = _test(workspace, classes, folds, windowing, seed, skipping=not methods)
+        tested = _test(workspace, classes, folds, windowing, seed, given, skipping=not methods)
         return [Comparison(name, protocol, windowing, found) for name, found in tested.items()]
 
 
@@ -103,6 +108,7 @@ def compare_on(
     *,
     data: PathLike | None = None,
     labels: PathLike | None = None,
+    vectors: PathLike | None = None,
     seed: int = 0,
     window: int | None = None,
     step: int | None = None,
@@ -111,6 +117,7 @@ def compare_on(
 ) -> list[Comparison]:
     """Each method's curve for one video, a name or a file, having learnt from the others."""
     classes = _classes(methods)
+    given = given_vectors(vectors, classes, progress)
     with _videos(data, labels, window, step, solr, progress) as workspace:
         library = workspace.library
         if Path(video).is_file():
@@ -122,9 +129,10 @@ def compare_on(
         copies = library.with_digest(loaded.video.digest)
         test = Example(loaded.video, max(map(library.labels, copies), key=len, default=[]))
         examples = workspace.examples(any(c.reads_unlabelled for c in classes.values()))
+        note_unknown_words(given, examples, progress)
         fold = Fold(others(examples, loaded.video), [test])
         windowing = library.windowing.changed(window, step)
-        tested = _test(workspace, classes, [fold], windowing, seed, skipping=not methods)
+        tested = _test(workspace, classes, [fold], windowing, seed, given, skipping=not methods)
         return [Comparison(name, "unseen", windowing, found) for name, found in tested.items()]
 
 
@@ -147,12 +155,13 @@ def _test(
     folds: Sequence[Fold],
     windowing: Windowing,
     seed: int,
+    vectors: WordVectors | None,
     skipping: bool,
 ) -> dict[str, list[Prediction]]:
     """With `skipping`, a method that cannot run is named and left out."""
     # An engine's failure is never skipped, so it comes first.
     setups = {
-        name: workspace.setup(chosen, windowing.length, windowing.step, seed)
+        name: workspace.setup(chosen, windowing.length, windowing.step, seed, vectors=vectors)
         for name, chosen in classes.items()
     }
     tested = {}

@@ -100,6 +100,7 @@ def find(
     everything: bool = False,
     method: str | None = None,
     model: PathLike | None = None,
+    vectors: PathLike | None = None,
     kind: str | None = None,
     window: int | None = None,
     step: int | None = None,
@@ -115,7 +116,8 @@ def find(
     choice = Choice(top, length, total, everything)
     model_path = Path(model) if model else None
     if method is None:
-        trained = Model.read(model_path).method if model_path else DEFAULT
+        usual = "word2vec" if vectors else DEFAULT
+        trained = Model.read(model_path).method if model_path else usual
         # A model file must not be able to name code to run.
         method = trained if trained in METHODS else DEFAULT
     loaded = load(source, reading, lengths, progress)
@@ -124,6 +126,7 @@ def find(
         method,
         loaded,
         model=model_path,
+        vectors=vectors,
         kind=kind,
         window=window,
         step=step,

@@ -1,16 +1,16 @@
 """Getting a method ready, and having it score one video."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gaoneng.api.loading import Loaded
+from gaoneng.api.loading import Loaded, PathLike
 from gaoneng.errors import GaonengError
 from gaoneng.indexing.sources import reading_of
 from gaoneng.methods.base import Method, Setup, Trained
-from gaoneng.methods.models import Model, model_in_use, not_a_model
+from gaoneng.methods.models import Model, model_in_use, not_a_model, own_model_path
 from gaoneng.methods.registry import method_class
 from gaoneng.progress import Progress
 from gaoneng.timeline.example import Example
@@ -19,8 +19,10 @@ from gaoneng.timeline.windows import Windowing
 
 if TYPE_CHECKING:
     from gaoneng.api.workspace import Workspace
+    from gaoneng.text.vectors import WordVectors
 
 KINDS = ("film", "live")
+LEAST_KNOWN = 0.5  # of the comments' words: vectors that know fewer get a note
 
 
 @contextmanager
@@ -29,6 +31,7 @@ def ready_method(
     loaded: Loaded,
     *,
     model: Path | None,
+    vectors: PathLike | None,
     kind: str | None,
     window: int | None,
     step: int | None,
@@ -39,12 +42,13 @@ def ready_method(
     if kind not in (None, *KINDS):
         raise GaonengError(f"--kind is {' or '.join(KINDS)}, not {kind}")
     chosen = method_class(name)
-    if issubclass(chosen, Trained):
+    given = given_vectors(vectors, {name: chosen}, progress)
+    if issubclass(chosen, Trained) and (given is None or _holds(name, model, given)):
         yield _restored(name, chosen, model, Setup(kind=kind), window, step)
     elif model:
         raise GaonengError(f"{model}: {name} takes no model; leave out --model or --method")
     elif not (chosen.needs_index or chosen.learns()):
-        yield chosen(Setup(Windowing().changed(window, step), kind=kind))
+        yield chosen(Setup(Windowing().changed(window, step), kind=kind, vectors=given))
     else:
         from gaoneng.api.workspace import opened
         from gaoneng.evaluate.protocols import check_labels, fit
@@ -56,9 +60,49 @@ def ready_method(
                 admit(workspace, loaded)
                 # That may have replaced an earlier version of the file.
                 examples = [e for e in examples if workspace.library.with_digest(e.video.digest)]
-            method = chosen(workspace.setup(chosen, window, step, kind=kind))
+            note_unknown_words(given, examples, progress)
+            method = chosen(workspace.setup(chosen, window, step, kind=kind, vectors=given))
             fit(name, method, examples)
             yield method
+
+
+def given_vectors(
+    path: PathLike | None, classes: Mapping[str, type[Method]], progress: Progress
+) -> "WordVectors | None":
+    """The vectors at `path`, which one of the methods must be able to use."""
+    if path is None:
+        return None
+    if not any(chosen.takes_vectors for chosen in classes.values()):
+        raise GaonengError(
+            f"{path}: {' and '.join(classes)} cannot use --vectors; "
+            "give --method word2vec or word2vec-weighted"
+        )
+    from gaoneng.text.vectors import read_vectors
+
+    return read_vectors(Path(path), progress=progress)
+
+
+def note_unknown_words(
+    given: "WordVectors | None", examples: Sequence[Example], progress: Progress
+) -> None:
+    if given:
+        known = [w in given.rows for e in examples for line in e.video.words for w in line.split()]
+        if 0 < sum(known) < LEAST_KNOWN * len(known):
+            progress.note(
+                f"--vectors knows only {sum(known) / len(known):.0%} of the comments' words; "
+                "gaoneng embed train --library learns the library's own"
+            )
+
+
+def _holds(name: str, model: Path | None, given: "WordVectors") -> bool:
+    """Whether the named model, or else the user's own, was trained with these very vectors."""
+    path = model or own_model_path(name)
+    holds = bool(model or path.exists()) and Model.read(path).given_vectors == given.digest
+    if model and not holds:
+        raise GaonengError(
+            f"{model} was trained with other vectors, and holds them; leave out --vectors"
+        )
+    return holds
 
 
 def others(examples: list[Example], video: Video) -> list[Example]:

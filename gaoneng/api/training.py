@@ -6,6 +6,7 @@ from pathlib import Path
 from statistics import fmean
 
 from gaoneng.api.loading import PathLike
+from gaoneng.api.scoring import given_vectors, note_unknown_words
 from gaoneng.api.workspace import opened
 from gaoneng.errors import CannotLearn, GaonengError
 from gaoneng.evaluate import protocols
@@ -35,12 +36,13 @@ def train(
     *,
     output: PathLike | None = None,
     force: bool = False,
+    vectors: PathLike | None = None,
     seed: int = 0,
     window: int | None = None,
     step: int | None = None,
     progress: Progress = LOGGED,
 ) -> list[Training]:
-    """Train one method, or every installed one that keeps a model."""
+    """Train one method, or every installed one that keeps a model and can use any `vectors`."""
     if output and not method:
         raise GaonengError(f"{output}: one file holds one model; say which with --method")
     if output and Path(output).exists():
@@ -49,6 +51,8 @@ def train(
         except GaonengError:
             raise GaonengError(f"{output} exists and is no model; give -o another name") from None
     classes = {name: method_class(name) for name in ([method] if method else METHODS)}
+    if given := given_vectors(vectors, classes, progress):
+        classes = {name: chosen for name, chosen in classes.items() if chosen.takes_vectors}
     trainable = {name: chosen for name, chosen in classes.items() if issubclass(chosen, Trained)}
     if not trainable:
         if output:
@@ -68,11 +72,12 @@ def train(
         examples = workspace.labelled(any(c.reads_unlabelled for c in trainable.values()))
         for missing in lacks:
             progress.note(f"Left out: {missing}")
+        note_unknown_words(given, examples, progress)
         return [
             _train(
                 name,
                 chosen,
-                workspace.setup(chosen, window, step, seed),
+                workspace.setup(chosen, window, step, seed, vectors=given),
                 examples,
                 Path(output) if output else None,
                 force,

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gaoneng.comments import video_name
 from gaoneng.engine.interface import Engine
@@ -20,11 +21,15 @@ from gaoneng.progress import Progress
 from gaoneng.text.folding import fold
 from gaoneng.timeline.example import Example
 
+if TYPE_CHECKING:
+    from gaoneng.text.vectors import WordVectors
+
 
 class Workspace:
     def __init__(self, library: Library, solr: str | None, progress: Progress) -> None:
         self.library, self.progress = library, progress
         self._solr = solr or os.environ.get("GAONENG_SOLR_URL")
+        self._index: Index | None = None
 
     @cached_property
     def engine(self) -> Engine:
@@ -42,14 +47,19 @@ class Workspace:
 
     def check_engine(self) -> None:
         """Call before changing the library, so that a Solr that is down leaves it as it was."""
-        self.engine.held()
+        self.engine.windows()
 
     def index(self) -> Index:
-        """The index, brought up to date with the library."""
-        index = Index(self.library, self.engine, self.progress)
-        if (indexed := index.sync()) and self.library.folder == home_folder():
-            self.progress.status(f"Brought the index up to date with {indexed} video(s).")
-        return index
+        """It brings itself up to date with the library when it is asked to rank."""
+        if self._index is None or self._index.windowing != self.library.windowing:
+            self._index = Index(self.library, self.engine, self.progress)
+        return self._index
+
+    def tell_engine(self) -> None:
+        if self._index and self._index.mended and self.library.folder == home_folder():
+            self.progress.status(f"Brought the index up to date with {self._index.mended} video(s).")
+        if self.used_engine:
+            self.progress.status(f"Used {self.engine.name}.")
 
     def entry(self, name: str, sought: str = "video") -> Entry:
         """A video by its name in either script and any case, or by its file."""
@@ -92,6 +102,7 @@ class Workspace:
         step: int | None,
         seed: int = 0,
         kind: str | None = None,
+        vectors: "WordVectors | None" = None,
     ) -> Setup:
         windowing = self.library.windowing.changed(window, step)
         if method.needs_index and windowing != self.library.windowing:
@@ -99,7 +110,10 @@ class Workspace:
                 f"the index holds {self.library.windowing}; to use {windowing}, first run "
                 f"gaoneng reindex --window {windowing.length} --step {windowing.step}"
             )
-        return Setup(windowing, self.index() if method.needs_index else None, seed, kind)
+        index = self.index() if method.needs_index else None
+        if method.needs_index:
+            self.check_engine()
+        return Setup(windowing, index, seed, kind, vectors if method.takes_vectors else None)
 
 
 @contextmanager
@@ -108,5 +122,4 @@ def opened(solr: str | None, progress: Progress, folder: Path | None = None) -> 
     with Library.open(folder or home_folder()) as library:
         workspace = Workspace(library, solr, progress)
         yield workspace
-        if workspace.used_engine:
-            progress.status(f"Used {workspace.engine.name}.")
+        workspace.tell_engine()

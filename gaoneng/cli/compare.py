@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from typer import Argument, BadParameter, Option
 
 from gaoneng import api
-from gaoneng.cli.options import Json, Seed, Solr, Step, Window
+from gaoneng.cli.options import Json, Seed, Solr, Step, Vectors, Window
 from gaoneng.cli.terminal import Terminal, print_json, print_table
 
 
@@ -35,6 +35,7 @@ def compare(
     ] = False,
     plot: Annotated[Path | None, Option(metavar="PNG", help="Draw the result.")] = None,
     as_json: Json = False,
+    vectors: Vectors = None,
     seed: Seed = 0,
     window: Window = None,
     step: Step = None,
@@ -45,7 +46,7 @@ def compare(
 
     if protocol != "unseen" and (video or predictions or sweep):
         raise BadParameter("VIDEO, --predictions and --sweep take no other --protocol than unseen")
-    if sweep and (video or predictions or plot or per_video or window or step):
+    if sweep and (video or predictions or plot or per_video or window or step or vectors):
         raise BadParameter("--sweep goes only with --data, --labels and --json")
     if plot:
         from gaoneng.export.plots import check_picture_path
@@ -54,6 +55,7 @@ def compare(
     with Terminal() as terminal:
         folders: dict[str, Any] = {"data": data, "labels": labels, "progress": terminal}
         given = {**folders, "seed": seed, "window": window, "step": step, "solr": solr}
+        given["vectors"] = vectors
         if sweep:
             swept = api.sweep(**folders)
         elif video:

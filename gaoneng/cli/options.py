@@ -42,6 +42,10 @@ Solr = Annotated[
 Window = Annotated[int | None, Option(metavar="S", help="Seconds in a window. [default: 30]")]
 Step = Annotated[int | None, Option(metavar="S", help="Seconds between windows. [default: 15]")]
 Seed = Annotated[int, Option(min=0, max=2**31 - 1, metavar="N", help="Seed of all chance.")]
+Vectors = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="Word vectors for the word2vec methods, as from embed train."),
+]
 Join = Annotated[bool, Option("--join", help="The files are parts of one video.")]
 Lengths = Annotated[
     str | None,
@@ -104,6 +108,7 @@ class FindOptions:
     model: Annotated[Path | None, Option(metavar="FILE", help="A model written by train -o.")] = (
         None
     )
+    vectors: Vectors = None
     kind: Annotated[
         str | None,
         Option(metavar="film|live", help="Danmaku or live chat. [default: told from the comments]"),

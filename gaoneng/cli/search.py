@@ -1,6 +1,7 @@
 """`gaoneng search`."""
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -14,6 +15,9 @@ def search(
     text: Annotated[list[str], Argument(metavar="TEXT", help="What viewers said.")],
     video: Annotated[str | None, Option(metavar="NAME", help="Search one video only.")] = None,
     top: Annotated[int, Option(metavar="N", help="How many scenes.")] = 10,
+    vectors: Annotated[
+        Path | None, Option(metavar="FILE", help="Word vectors: search for the nearest words too.")
+    ] = None,
     as_json: Json = False,
     solr: Solr = None,
 ) -> None:
@@ -21,7 +25,9 @@ def search(
     from gaoneng.timeline.spans import clock
 
     with Terminal() as terminal:
-        scenes = api.search(" ".join(text), video=video, top=top, solr=solr, progress=terminal)
+        scenes = api.search(
+            " ".join(text), video=video, top=top, vectors=vectors, solr=solr, progress=terminal
+        )
     if not scenes:
         tell("No scene matches; try fewer or other words.")
     elif as_json:

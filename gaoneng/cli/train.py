@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from gaoneng import api
-from gaoneng.cli.options import Seed, Step, Window
+from gaoneng.cli.options import Seed, Step, Vectors, Window
 from gaoneng.cli.terminal import Terminal, print_table
 
 
@@ -21,6 +21,7 @@ def train(
     force: Annotated[
         bool, Option("--force", help="Replace the model in use even with a worse one.")
     ] = False,
+    vectors: Vectors = None,
     seed: Seed = 0,
     window: Window = None,
     step: Step = None,
@@ -31,6 +32,7 @@ def train(
             method,
             output=output,
             force=force,
+            vectors=vectors,
             seed=seed,
             window=window,
             step=step,

@@ -16,6 +16,7 @@ from gaoneng.timeline.windows import Windowing
 
 if TYPE_CHECKING:
     from gaoneng.indexing.index import Index
+    from gaoneng.text.vectors import WordVectors
 
 Weights = Mapping[str, NDArray[Any]]
 
@@ -30,6 +31,8 @@ class Setup:
     seed: int = 0
     kind: str | None = None
     """'film' or 'live', if the user said which."""
+    vectors: "WordVectors | None" = None
+    """The user's word vectors, if any, for a method that sets `takes_vectors`."""
 
 
 class Method:
@@ -40,6 +43,8 @@ class Method:
     """Whether `fit`, if overridden, is useless without a labelled video."""
     reads_unlabelled: ClassVar[bool] = False
     """Whether `fit` also wants the videos that have no labels."""
+    takes_vectors: ClassVar[bool] = False
+    """Whether `fit` uses `setup.vectors`."""
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup

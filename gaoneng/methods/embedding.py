@@ -50,11 +50,15 @@ class Embedding(Trained):
     def windows(self, video: Video) -> list[Window]:
         return [self.known(words) for words in video.window_words(self.setup.windowing)]
 
+    def vocabulary(self, comments: Counter[str]) -> list[str]:
+        """The words that get a vector, given how many comments have each."""
+        return [word for word, copies in comments.most_common() if copies >= LEAST_COMMENTS]
+
     def fit(self, examples: Sequence[Example]) -> None:
         comments = Counter(
             word for e in examples for line in e.video.words for word in dict.fromkeys(line.split())
         )
-        common = [word for word, copies in comments.most_common() if copies >= LEAST_COMMENTS]
+        common = self.vocabulary(comments)
         self.rows = {word: row for row, word in enumerate([UNK, *common])}
         marked = [
             (window, mark)
@@ -70,13 +74,13 @@ class Embedding(Trained):
                 "too little to learn from: the labelled videos need comments both inside and "
                 "outside their labels; add more with gaoneng index PATH --labels DIR"
             )
-        self.learnt = self._embedding_of(examples)
+        self.learnt = self.embedding_of(examples)
         vectors = self.embed([window for window, _ in marked])
         positive = np.array([mark == POS for _, mark in marked])
         network = train_network(vectors, positive, self.setup.seed)
         self.learnt = {**self.learnt, **network}
 
-    def _embedding_of(self, examples: Sequence[Example]) -> Weights:
+    def embedding_of(self, examples: Sequence[Example]) -> Weights:
         """It takes no labels, so folds and methods with the same videos can share one."""
         videos = tuple(example.video.digest for example in examples)
         key = type(self).learn_embedding, videos, self.setup.windowing, self.setup.seed

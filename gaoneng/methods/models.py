@@ -19,6 +19,7 @@ from gaoneng.timeline.windows import Windowing
 FORMAT = 1
 LARGEST_BYTES = 2 << 30
 LEFT_OUT = "left-out-"
+GIVEN = "given-vectors"  # among the weights: the digest of the word vectors copied into them
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,10 @@ class Model:
     """The digests of the examples that it learnt from."""
     left_out: Mapping[str, Scores] = field(default_factory=dict)
     """By a video's digest, the curve that it got when left out: the fair test of a seen video."""
+
+    @property
+    def given_vectors(self) -> bytes | None:
+        return self.weights[GIVEN].tobytes() if GIVEN in self.weights else None
 
     def restored(self, chosen: type[Trained], setup: Setup) -> Trained:
         method = chosen(replace(setup, windowing=self.windowing))

@@ -1,21 +1,43 @@
 """A window as the sum of its words' Word2Vec vectors."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from gaoneng.errors import CannotLearn
 from gaoneng.methods.base import Weights
 from gaoneng.methods.embedding import DIMENSIONS, UNK, Embedding, Window
+from gaoneng.methods.models import GIVEN
 from gaoneng.methods.network import Vectors
 from gaoneng.timeline.example import Example
 
 EPOCHS = 15
 CONTEXT = 5  # words either side
 SENTENCE_WORDS = 1000  # gensim cuts off long sentences
+KEPT_WORDS = 100_000  # of given vectors: their commonest, besides all that the library has
 
 
 class Word2Vec(Embedding):
-    """Each distinct word counts once."""
+    """Each distinct word counts once. Given vectors are copied into the model, not learnt."""
+
+    takes_vectors = True
+
+    def vocabulary(self, comments: Counter[str]) -> list[str]:
+        if (given := self.setup.vectors) is None:
+            return super().vocabulary(comments)
+        if comments and given.rows.keys().isdisjoint(comments):
+            raise CannotLearn(
+                "--vectors knows none of the comments' words; give vectors of their language"
+            )
+        return [word for word, row in given.rows.items() if row < KEPT_WORDS or word in comments]
+
+    def embedding_of(self, examples: Sequence[Example]) -> Weights:
+        if (given := self.setup.vectors) is None:
+            return super().embedding_of(examples)
+        table = given.table[[given.rows.get(word, 0) for word in self.rows]]
+        table[self.rows[UNK]] = 0
+        return {"vectors": table, GIVEN: np.frombuffer(given.digest, np.uint8)}
 
     def counted(self, window: Window) -> Iterable[str]:
         return dict.fromkeys(window)

@@ -27,6 +27,24 @@ def connected(path: Path, remedy: str) -> Iterator[sqlite3.Connection]:
         raise GaonengError(f"{path}: {error}; {remedy}") from error
 
 
+def try_lock(path: Path) -> sqlite3.Connection | None:
+    """A lock that lasts until it is closed or its process dies; None if another has it.
+
+    It is SQLite's file lock, which works on every system and between threads too.
+    """
+    path.parent.mkdir(exist_ok=True)
+    lock = sqlite3.connect(path, timeout=0, isolation_level=None)
+    try:
+        lock.execute("PRAGMA journal_mode = OFF")
+        lock.execute("BEGIN EXCLUSIVE")
+    except sqlite3.OperationalError as error:
+        lock.close()
+        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+            raise
+        return None
+    return lock
+
+
 @contextmanager
 def transaction(connection: sqlite3.Connection, lock: str = "IMMEDIATE") -> Iterator[None]:
     """All of the block or none of it. Inside another transaction, it is part of that one."""

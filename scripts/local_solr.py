@@ -112,6 +112,7 @@ def running(port: int | None = None) -> Iterator[str]:
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with running(8983) as address:
         print(f"Solr serves {address}; Ctrl-C stops it", flush=True)
         try:

@@ -10,7 +10,7 @@ from gaoneng.comments import Reading
 from gaoneng.errors import GaonengError
 from gaoneng.files import replacing
 from gaoneng.indexing.adding import Adder, Indexed, label_files
-from gaoneng.indexing.index import Index
+from gaoneng.indexing.index import Index, sole_indexer
 from gaoneng.indexing.sources import listed_files
 from gaoneng.library import Entry
 from gaoneng.progress import LOGGED, Progress
@@ -38,7 +38,7 @@ def index(
     """
     label_paths = label_files(Path(labels)) if labels else []
     files = listed_files(as_paths(paths), label_paths, progress)
-    with opened(solr, progress) as workspace:
+    with opened(solr, progress) as workspace, sole_indexer(workspace.library, progress):
         before = workspace.library.windowing
         workspace.check_engine()
         workspace.library.set_windowing(before.changed(window, step))
@@ -65,7 +65,7 @@ def remove(video: str, *, solr: str | None = None, progress: Progress = LOGGED) 
         entry = workspace.entry(video)
         workspace.check_engine()
         workspace.library.remove(entry)
-        workspace.index()
+        workspace.index().sync(wait=False)
         return entry
 
 
@@ -77,11 +77,13 @@ def reindex(
     progress: Progress = LOGGED,
 ) -> int:
     """Rebuild the index from the library. Returns the number of videos."""
-    with opened(solr, progress) as workspace:
+    with opened(solr, progress) as workspace, sole_indexer(workspace.library, progress):
         windowing = workspace.library.windowing.changed(window, step)
         workspace.engine.clear()
+        workspace.library.engines.advance()
         workspace.library.set_windowing(windowing)
-        return Index(workspace.library, workspace.engine, progress).sync()
+        Index(workspace.library, workspace.engine, progress).sync()
+        return len(workspace.library)
 
 
 def export_windows(

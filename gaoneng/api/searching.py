@@ -23,8 +23,9 @@ def search(
     `vectors` is a file of word vectors, whose nearest words widen the search.
     """
     with opened(solr, progress) as workspace:
-        index = workspace.index()
+        if not len(workspace.library):
+            workspace.check_engine()
         workspace.check_not_empty()
         within = workspace.entry(video) if video else None
         known = read_vectors(Path(vectors), progress=progress) if vectors else None
-        return search_scenes(index, text, top, within, known, progress)
+        return search_scenes(workspace.index(), text, top, within, known, progress)

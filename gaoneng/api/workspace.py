@@ -57,7 +57,9 @@ class Workspace:
 
     def tell_engine(self) -> None:
         if self._index and self._index.mended and self.library.folder == home_folder():
-            self.progress.status(f"Brought the index up to date with {self._index.mended} video(s).")
+            self.progress.status(
+                f"Brought the index up to date with {self._index.mended} video(s)."
+            )
         if self.used_engine:
             self.progress.status(f"Used {self.engine.name}.")
 
@@ -111,7 +113,7 @@ class Workspace:
                 f"gaoneng reindex --window {windowing.length} --step {windowing.step}"
             )
         index = self.index() if method.needs_index else None
-        if method.needs_index:
+        if index:
             self.check_engine()
         return Setup(windowing, index, seed, kind, vectors if method.takes_vectors else None)
 

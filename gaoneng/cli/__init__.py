@@ -11,6 +11,7 @@ from typing import NoReturn
 
 import typer
 
+from gaoneng import parallel
 from gaoneng.cli.terminal import tell
 from gaoneng.errors import GaonengError
 
@@ -92,6 +93,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # Most of what we make lives to the end, and has no cycles worth looking for.
     gc.set_threshold(200_000)
+    parallel.may_spawn = True
     status = run(sys.argv[1:] if arguments is None else arguments)
     gc.freeze()
     sys.exit(status)

@@ -38,6 +38,9 @@ Scope = Mapping[str, Collection[int] | None]
 class Engine(Protocol):
     name: str
 
+    def windows(self) -> int:
+        """How many can be searched in all. It is quick, however many videos there are."""
+
     def held(self) -> dict[str, int]:
         """How many windows can be searched under each key."""
 

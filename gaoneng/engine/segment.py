@@ -2,8 +2,6 @@
 
 import mmap
 from collections.abc import Sequence
-from hashlib import blake2b
-from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,10 +12,28 @@ from gaoneng.engine.interface import FIELDS, Documents, length_norm
 from gaoneng.files import replacing
 
 _TYPES = ("<u8", "<u8", "<u4", "<f4", "<u2", "u1")  # widest first, so that each is aligned
+_WINDOWS_AT_ONCE = 128  # so that the temporary arrays stay small
+
+Hashes = NDArray[np.uint64]
+Rows = NDArray[np.intp]
+Postings = tuple[NDArray[Any], NDArray[Any], NDArray[Any]]
+"""The term, the window and the copies of each."""
 
 
-def term_hash(field: str, term: str) -> bytes:
-    return blake2b(f"{field} {term}".encode(), digest_size=8).digest()
+def hashed(field: str, lines: Sequence[str]) -> tuple[Hashes, Rows]:
+    """A 64-bit hash of each space-separated term, and the line that it is on."""
+    codes = np.frombuffer("\n".join(lines).encode("utf-32-le"), "<u4")
+    edges = np.flatnonzero(np.diff(codes > ord(" "), prepend=False, append=False))
+    starts, sizes = edges[::2], edges[1::2] - edges[::2]
+    firsts = np.cumsum(sizes) - sizes
+    depths = np.arange(sizes.sum()) - np.repeat(firsts, sizes)
+    # The sum of SplitMix64's mix of each character with its place and the field.
+    mixed = (depths * len(FIELDS) + FIELDS.index(field) << 21 | codes[codes > ord(" ")]).view("u8")
+    for multiplier in (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
+        mixed *= np.uint64(multiplier)
+        mixed ^= mixed >> np.uint64(30)
+    lines_of = np.searchsorted(np.flatnonzero(codes == ord("\n")), starts)
+    return np.add.reduceat(mixed, firsts), lines_of
 
 
 class Segment(NamedTuple):
@@ -40,31 +56,32 @@ class Segment(NamedTuple):
         filled = np.zeros(len(norms), np.uint8)
         postings = []
         for bit, field in enumerate(FIELDS):
-            numbers: dict[str, int] = {}
-            fresh = count()
-            lines = [
-                np.fromiter(map(numbers.setdefault, line.split(), fresh), np.int64)
-                for video in videos
-                for line in getattr(video, field)
-            ]
-            sizes = np.array([len(line) for line in lines])
-            filled |= (sizes > 0).astype(np.uint8) << bit
-            pairs = np.concatenate(lines) * len(norms) + np.repeat(np.arange(len(norms)), sizes)
-            pairs, copies = np.unique(pairs, return_counts=True)
-            hashes = np.frombuffer(b"".join([term_hash(field, term) for term in numbers]), "<u8")
-            which = np.searchsorted(np.fromiter(numbers.values(), np.int64), pairs // len(norms))
-            postings.append((hashes[which], pairs % len(norms), copies.clip(max=0xFFFF)))
+            lines = [line for video in videos for line in getattr(video, field)]
+            for first in range(0, len(lines), _WINDOWS_AT_ONCE):
+                hashes, rows = hashed(field, lines[first : first + _WINDOWS_AT_ONCE])
+                filled[first + rows] |= 1 << bit
+                terms, which = np.unique(hashes, return_inverse=True)
+                both, copies = np.unique(which * _WINDOWS_AT_ONCE + rows, return_counts=True)
+                which, rows = np.divmod(both, _WINDOWS_AT_ONCE)
+                windows, copies = (first + rows).astype("u4"), copies.clip(max=0xFFFF).astype("u2")
+                postings.append((terms[which], windows, copies))
         return cls._of_postings(postings, norms, filled)
 
     @classmethod
-    def merged(cls, parts: Sequence[tuple["Segment", NDArray[np.bool_]]]) -> "Segment":
-        """One segment of the windows that are kept from each part, in order."""
+    def merged(
+        cls, parts: Sequence[tuple["Segment", NDArray[np.bool_]]], terms: Hashes | None = None
+    ) -> "Segment":
+        """One segment of the windows that are kept from each part; with only `terms`, if given."""
         postings, before = [], 0
         for part, kept in parts:
-            stays = kept[part.windows]
-            renumbered = np.cumsum(kept) - 1 + before
-            terms = np.repeat(part.terms, np.diff(part.offsets).astype(np.intp))
-            postings.append((terms[stays], renumbered[part.windows[stays]], part.copies[stays]))
+            wanted = part.terms if terms is None else terms
+            starts, sizes = part.find(wanted)
+            ends = np.cumsum(sizes)
+            rows = np.repeat(starts - ends + sizes, sizes) + np.arange(sizes.sum())
+            stays = np.flatnonzero(kept[part.windows[rows]])
+            rows, renumbered = rows[stays], (np.cumsum(kept) - 1 + before).astype("u4")
+            which = np.searchsorted(ends, stays, "right")
+            postings.append((wanted[which], renumbered[part.windows[rows]], part.copies[rows]))
             before += int(kept.sum())
         norms = np.concatenate([part.norms[kept] for part, kept in parts])
         filled = np.concatenate([part.filled[kept] for part, kept in parts])
@@ -72,7 +89,7 @@ class Segment(NamedTuple):
 
     @classmethod
     def _of_postings(
-        cls, postings: Sequence[Sequence[NDArray[Any]]], norms: NDArray[Any], filled: NDArray[Any]
+        cls, postings: Sequence[Postings], norms: NDArray[Any], filled: NDArray[Any]
     ) -> "Segment":
         terms, windows, copies = map(np.concatenate, zip(*postings, strict=True))
         order = np.argsort(terms, kind="stable")
@@ -85,7 +102,7 @@ class Segment(NamedTuple):
         with replacing(path) as draft, draft.open("wb") as file:
             file.write(np.array([len(array) for array in self], "<u8").data)
             for array, kind in zip(self, _TYPES, strict=True):
-                file.write(array.astype(kind).data)
+                file.write(array.astype(kind, copy=False).data)
 
     @classmethod
     def read(cls, path: Path) -> "Segment":
@@ -99,18 +116,15 @@ class Segment(NamedTuple):
             offset += arrays[-1].nbytes
         return cls(*arrays)
 
-    def find(self, hashes: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    def find(self, terms: Hashes) -> tuple[Rows, Rows]:
         """Where each term's postings start, and how many there are."""
-        first, last = (
-            self.offsets[np.searchsorted(self.terms, hashes, side)].astype(np.intp)
-            for side in ("left", "right")
-        )
-        return first, last - first
+        first = self.offsets[self.terms.searchsorted(terms, "left")].astype(np.intp)
+        return first, self.offsets[self.terms.searchsorted(terms, "right")].astype(np.intp) - first
 
-    def score(
-        self, starts: NDArray[np.intp], sizes: NDArray[np.intp], weights: NDArray[np.float64]
-    ) -> NDArray[Any]:
+    def score(self, starts: Rows, sizes: Rows, weights: NDArray[np.float64]) -> NDArray[Any]:
         """Each window's sum of weight × sqrt(copies), over terms located by `find`."""
-        postings = np.repeat(starts - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
-        gains = np.repeat(weights, sizes) * np.sqrt(self.copies[postings], dtype=np.float64)
-        return np.bincount(self.windows[postings], gains, len(self.norms))
+        runs = list(map(slice, starts.tolist(), (starts + sizes).tolist()))
+        gains = np.sqrt(np.concatenate([self.copies[run] for run in runs]), dtype=np.float64)
+        gains *= np.repeat(weights, sizes)
+        windows = np.concatenate([self.windows[run] for run in runs])
+        return np.bincount(windows, gains, len(self.norms))

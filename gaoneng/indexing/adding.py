@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
-from gaoneng.comments import Reading, read_joined, video_name
+from gaoneng.comments import Reading, video_name
+from gaoneng.engine.interface import Documents
 from gaoneng.errors import GaonengError
 from gaoneng.indexing.index import Index
 from gaoneng.indexing.sources import (
@@ -16,11 +18,14 @@ from gaoneng.indexing.sources import (
     stamp_of,
     subtitles_beside,
 )
-from gaoneng.library import Entry, Library, Origin
+from gaoneng.indexing.windows import Fields, Unread
+from gaoneng.library import Entry, Library, Origin, Packed
+from gaoneng.parallel import spread
 from gaoneng.progress import Progress
 from gaoneng.text.folding import fold
 from gaoneng.timeline.labels import read_labels
 from gaoneng.timeline.video import Video
+from gaoneng.timeline.windows import Windowing
 
 LABEL_SUFFIXES = (".txt", ".csv", ".tsv")
 
@@ -34,6 +39,13 @@ class Indexed:
     unchanged: list[str] = field(default_factory=list)
     labelled: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
+
+
+class _Files(NamedTuple):
+    unread: Unread
+    origin: Origin
+    current: Entry | None
+    """The library's video, if the files have not changed since it was read."""
 
 
 class Adder:
@@ -51,48 +63,64 @@ class Adder:
         lengths: Sequence[float] | None,
         index: Index | None,
     ) -> None:
-        """Store each video, given as its files, and hand it to `index` while it is in memory."""
-        fresh = self._stored(videos, lengths)
+        """Store each video, given as its files, and index those that are new or changed."""
+        windowing = index.windowing if index else None
+        tracked = self._progress.track("Checking files", videos)
+        files = [self._look_at(paths, lengths, windowing) for paths in tracked]
+        fresh = self._stored(files)
         if index:
-            index.add(fresh)
+            index.engine.add(Documents(index.key(entry), *fields) for entry, fields in fresh)
             index.sync()
         else:
             for _ in fresh:
                 pass
 
-    def _stored(
-        self, videos: Sequence[Sequence[Path]], lengths: Sequence[float] | None
-    ) -> Iterator[tuple[Entry, Video]]:
-        for paths in self._progress.track("Indexing", videos):
-            name, source = video_name(paths[0]), source_of(paths)
-            entry = before = self._library.from_source(source)
-            reading = self._reading or reading_of(entry.stamp if entry else "")
-            origin = Origin(source, stamp_of(paths, reading, lengths))
-            video = None
-            if entry is None or entry.stamp != origin.stamp:
-                try:
-                    video = Video(name, read_joined(paths, reading, lengths))
-                    if entry and entry.comments and not len(video.comments):
-                        raise GaonengError(
-                            f"{paths[0]} holds no comments now, so the library keeps those it had; "
-                            f"to drop them, run gaoneng remove"
-                        )
-                except GaonengError as error:
-                    self.result.failures.append(str(error))
-                    continue
-                for note in video.comments.notes:
-                    self._progress.note(note)
-                before = before or self._library.copy_of(video)
-                entry = save(self._library, video, origin, self._progress)
-            self._library.set_companions(
-                entry, companion(paths[0], MEDIA_SUFFIXES), subtitles_beside(paths[0])
-            )
-            self._by_stem[name][entry.id] = entry
-            if video is None or (before and before.digest == entry.digest):
+    def _look_at(
+        self, paths: Sequence[Path], lengths: Sequence[float] | None, windowing: Windowing | None
+    ) -> _Files:
+        source = source_of(paths)
+        entry = self._library.from_source(source)
+        reading = self._reading or reading_of(entry.stamp if entry else "")
+        origin = Origin(source, stamp_of(paths, reading, lengths))
+        current = entry if entry and entry.stamp == origin.stamp else None
+        return _Files(Unread(paths, reading, lengths, windowing), origin, current)
+
+    def _stored(self, videos: Sequence[_Files]) -> Iterator[tuple[Entry, Fields]]:
+        unread = (files.unread for files in videos if not files.current)
+        prepared = spread(Unread.prepare, unread, Unread.size)
+        for files in self._progress.track("Indexing", videos):
+            path, entry = files.unread.paths[0], files.current
+            if entry:
                 self.result.unchanged.append(entry.name)
+            elif isinstance(read := next(prepared), str):
+                self.result.failures.append(read)
             else:
-                (self.result.changed if before else self.result.added).append(entry.name)
-                yield entry, video
+                entry, differs = self._store(read[0], path, files.origin)
+                if entry and differs:
+                    yield entry, read[1]
+            if entry:
+                media, subtitles = companion(path, MEDIA_SUFFIXES), subtitles_beside(path)
+                self._library.set_companions(entry, media, subtitles)
+                self._by_stem[video_name(path)][entry.id] = entry
+
+    def _store(self, video: Packed, path: Path, origin: Origin) -> tuple[Entry | None, bool]:
+        """The video's entry, unless it is refused, and whether its comments are new."""
+        before = self._library.from_source(origin.source)
+        if before and before.comments and not video.comments:
+            self.result.failures.append(
+                f"{path} holds no comments now, so the library keeps those it had; "
+                "to drop them, run gaoneng remove"
+            )
+            return None, False
+        for note in video.notes:
+            self._progress.note(note)
+        before = before or self._library.copy_of(video)
+        entry = save(self._library, video, origin, self._progress)
+        if before and before.digest == entry.digest:
+            self.result.unchanged.append(entry.name)
+            return entry, False
+        (self.result.changed if before else self.result.added).append(entry.name)
+        return entry, True
 
     def add_labels(self, files: Sequence[Path]) -> None:
         """Give each label file to the comments of its stem, in place of their earlier labels."""
@@ -134,7 +162,7 @@ class Adder:
         self.result.labelled.append(entry.name)
 
 
-def save(library: Library, video: Video, origin: Origin, progress: Progress) -> Entry:
+def save(library: Library, video: Video | Packed, origin: Origin, progress: Progress) -> Entry:
     """Store a video, and say so if another file has its name."""
     known = library.from_source(origin.source)
     entry = library.save(video, origin)

@@ -1,5 +1,5 @@
-"""The one store of videos, comments, labels, reviews and jobs."""
-
+from gaoneng.library.engines import Standing
+from gaoneng.library.packing import Packed
 from gaoneng.library.store import Entry, Library, Origin
 
-__all__ = ["Entry", "Library", "Origin"]
+__all__ = ["Entry", "Library", "Origin", "Packed", "Standing"]

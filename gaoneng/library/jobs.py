@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gaoneng.database import transaction
+from gaoneng.database import transaction, try_lock
 from gaoneng.errors import GaonengError
 
 QUEUED, DONE, FAILED = "queued", "done", "failed"
@@ -141,18 +141,7 @@ class Jobs:
             (self._locks / str(job.id)).unlink(missing_ok=True)
 
     def _lock(self, job: Job) -> sqlite3.Connection | None:
-        """SQLite's file lock, which works on every system and between threads too."""
-        self._locks.mkdir(exist_ok=True)
-        lock = sqlite3.connect(self._locks / str(job.id), timeout=0, isolation_level=None)
-        try:
-            lock.execute("PRAGMA journal_mode = OFF")
-            lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError as error:
-            lock.close()
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                raise
-            return None
-        return lock
+        return try_lock(self._locks / str(job.id))
 
     def _rescue_orphans(self) -> None:
         for job in self._where(_RUNNING):

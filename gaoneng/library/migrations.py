@@ -84,6 +84,20 @@ MIGRATIONS = [
         "CREATE INDEX jobs_by_promise ON jobs (promised)",
         "CREATE INDEX jobs_by_state ON jobs (state)",
     ],
+    [
+        "ALTER TABLE settings ADD generation INTEGER NOT NULL DEFAULT 0",
+        """CREATE TRIGGER video_changed AFTER UPDATE OF digest ON videos
+            WHEN new.digest != old.digest
+            BEGIN UPDATE settings SET generation = generation + 1; END""",
+        """CREATE TRIGGER video_removed AFTER DELETE ON videos
+            WHEN old.digest != ''
+            BEGIN UPDATE settings SET generation = generation + 1; END""",
+        """CREATE TABLE engines (
+            engine TEXT PRIMARY KEY,
+            generation INTEGER NOT NULL,
+            windows INTEGER NOT NULL
+        )""",
+    ],
 ]
 
 

@@ -12,9 +12,10 @@ from typing import NamedTuple
 from gaoneng.comments import Comments
 from gaoneng.database import connected, transaction
 from gaoneng.errors import GaonengError
-from gaoneng.library import chunks
+from gaoneng.library.engines import Engines
 from gaoneng.library.jobs import Jobs
 from gaoneng.library.migrations import migrate
+from gaoneng.library.packing import Packed, unpack
 from gaoneng.library.reviews import Reviews
 from gaoneng.timeline.example import Example
 from gaoneng.timeline.spans import Span
@@ -63,6 +64,7 @@ class Library:
         self._db = connection
         self.id: str = connection.execute("SELECT id FROM settings").fetchone()[0]
         self.jobs, self.reviews = Jobs(folder, connection), Reviews(connection)
+        self.engines = Engines(folder, connection)
 
     @classmethod
     @contextmanager
@@ -99,6 +101,10 @@ class Library:
     def numbered(self, number: int) -> Entry | None:
         return next(iter(self._where("id", number)), None)
 
+    def all_numbered(self, numbers: Sequence[int]) -> list[Entry]:
+        query = f"{_ENTRIES} WHERE id IN (SELECT value FROM json_each(?))"
+        return list(map(Entry._make, self._db.execute(query, (json.dumps(numbers),))))
+
     def named(self, name: str) -> Entry | None:
         return next(iter(self._where("name", name)), None)
 
@@ -108,7 +114,7 @@ class Library:
     def with_digest(self, digest: str) -> list[Entry]:
         return self._where("digest", digest)
 
-    def copy_of(self, video: Video) -> Entry | None:
+    def copy_of(self, video: Video | Packed) -> Entry | None:
         """The entry with the same name and comments, as when a file has been moved."""
         named = re.compile(re.escape(video.name) + r"( \(\d+\))?")
         return next((e for e in self.with_digest(video.digest) if named.fullmatch(e.name)), None)
@@ -128,13 +134,13 @@ class Library:
         )
         return inserted.lastrowid or 0
 
-    def save(self, video: Video, origin: Origin, promised: int | None = None) -> Entry:
+    def save(self, video: Video | Packed, origin: Origin, promised: int | None = None) -> Entry:
         """Store a video. A file replaces its own earlier version, and never another file's.
 
         Where another file has the name, the entry is named 'name (2)'.
         """
         # Packed first, so that other writers wait only for the writing.
-        packed, digest = list(chunks.pack(video.comments)), video.digest
+        packed = video if isinstance(video, Packed) else Packed.of(video)
         with transaction(self._db):
             if held := self.from_source(origin.source) or self.copy_of(video):
                 number = held.id
@@ -145,18 +151,18 @@ class Library:
                 "UPDATE videos SET digest = ?, comments = ?, seconds = ?, source = ?, stamp = ?,"
                 " notes = ? WHERE id = ?",
                 (
-                    digest,
-                    len(video.comments),
-                    video.seconds,
+                    packed.digest,
+                    packed.comments,
+                    packed.seconds,
                     *origin,
-                    json.dumps(video.comments.notes),
+                    json.dumps(packed.notes),
                     number,
                 ),
             )
             self._db.execute("DELETE FROM chunks WHERE video = ?", (number,))
             self._db.executemany(
                 "INSERT INTO chunks VALUES (?, ?, ?, ?)",
-                ((number, *chunk) for chunk in packed),
+                ((number, *chunk) for chunk in packed.chunks),
             )
             return self._where("id", number)[0]
 
@@ -176,18 +182,25 @@ class Library:
     def remove(self, entry: Entry) -> None:
         self._db.execute("DELETE FROM videos WHERE id = ?", (entry.id,))
 
-    def video(self, entry: Entry) -> Video:
+    def packed(self, entry: Entry) -> Packed | None:
+        """None if another process has changed or removed the video since `entry` was read."""
         with transaction(self._db, "DEFERRED"):
             row = self._db.execute(
                 "SELECT notes FROM videos WHERE id = ? AND digest = ?", (entry.id, entry.digest)
             ).fetchone()
             if row is None:
-                raise GaonengError(f"{entry.name}: changed by another process meanwhile; try again")
-            stored = self._db.execute(
-                "SELECT columns FROM chunks WHERE video = ? ORDER BY rowid", (entry.id,)
-            )
-            comments = chunks.unpack((chunk for (chunk,) in stored), json.loads(row[0]))
-        return Video(entry.name, comments, Path(entry.media) if entry.media else None)
+                return None
+            chunks = self._db.execute(
+                "SELECT first, last, columns FROM chunks WHERE video = ? ORDER BY rowid",
+                (entry.id,),
+            ).fetchall()
+        notes = tuple(json.loads(row[0]))
+        return Packed(entry.name, entry.digest, entry.comments, entry.seconds, notes, chunks)
+
+    def video(self, entry: Entry) -> Video:
+        if packed := self.packed(entry):
+            return packed.video(Path(entry.media) if entry.media else None)
+        raise GaonengError(f"{entry.name}: changed by another process meanwhile; try again")
 
     def example(self, entry: Entry) -> Example:
         return Example(self.video(entry), *self.marks(entry))
@@ -215,7 +228,7 @@ class Library:
             "SELECT columns FROM chunks WHERE video = ? AND first < ? AND last >= ? ORDER BY rowid",
             (entry.id, end, start),
         )
-        return chunks.unpack(chunk for (chunk,) in stored)
+        return unpack(chunk for (chunk,) in stored)
 
     def labels(self, entry: Entry) -> list[Span]:
         """The label file's alone; see `marks`."""

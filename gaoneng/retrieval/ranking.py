@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,8 +17,9 @@ NEIGHBOURS = 10
 def rank_windows(index: Index, video: Video, keywords: Mapping[str, float]) -> Scores:
     """Each window's TF-IDF score for one weighted query."""
     key = index.key_of(video)
-    scores = np.zeros(index.windowing.count(index.entries[key].seconds))
-    for hit in index.engine.rank([{"text": keywords}], len(scores), {key: None})[0]:
+    # The library's copy runs to the last comment, even if the media ends sooner.
+    scores = np.zeros(index.windowing.count(replace(video, duration=None).seconds))
+    for hit in index.rank([{"text": keywords}], len(scores), {key: None})[0]:
         scores[hit.window] = hit.score
     return scores[: index.windowing.count(video.seconds)]
 
@@ -36,7 +38,7 @@ def nearest_marks(index: Index, video: Video, marked: Mapping[str, Marks]) -> Sc
         for words in video.window_words(index.windowing)
     ]
     scores = np.zeros(len(queries))
-    for window, hits in enumerate(index.engine.rank(queries, NEIGHBOURS, scope, normed=True)):
+    for window, hits in enumerate(index.rank(queries, NEIGHBOURS, scope, normed=True)):
         if hits:
             positive = [marked[hit.key][hit.window] == POS for hit in hits]
             share = np.average(positive, weights=[hit.score for hit in hits])

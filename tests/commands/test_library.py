@@ -8,7 +8,7 @@ import pytest
 import gaoneng
 from gaoneng import api
 from gaoneng.comments import Comments
-from gaoneng.indexing import adding
+from gaoneng.indexing import windows
 from gaoneng.library import Library, Origin
 from gaoneng.timeline.video import Video
 from tests import sample
@@ -40,7 +40,7 @@ def test_index_list_search_remove(command, engine_url):
 
 def test_indexing_again_reads_no_file(engine_url, indexed_sample, monkeypatch):
     before = api.search("这段经典")
-    monkeypatch.delattr(adding, "read_joined")
+    monkeypatch.delattr(windows, "read_joined")
     assert len(api.index(sample.FILES).unchanged) == 6
     assert api.search("这段经典") == before
     assert sum(entry.labels for entry in api.videos()) == 25

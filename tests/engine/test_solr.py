@@ -10,9 +10,8 @@ import requests
 
 import gaoneng
 from gaoneng import api
-from gaoneng.engine import solr
 from gaoneng.engine.interface import Documents
-from gaoneng.engine.solr import SolrEngine
+from gaoneng.engine.solr import SolrEngine, connection
 from scripts import local_solr
 from tests import sample
 from tests.shared import CHECKOUT, DATA, needs_shared
@@ -50,7 +49,7 @@ def dump(path):
 
 
 def test_a_solr_that_hangs_times_out(monkeypatch):
-    monkeypatch.setattr(solr, "ANSWER_SECONDS", 0.2)
+    monkeypatch.setattr(connection, "ANSWER_SECONDS", 0.2)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         engine = SolrEngine(f"http://127.0.0.1:{silent.getsockname()[1]}/solr/windows", "x")
         with pytest.raises(gaoneng.GaonengError, match="in time"):

@@ -5,6 +5,7 @@
 
   <fieldType name="string" class="solr.StrField" stored="false"/>
   <fieldType name="float" class="solr.FloatPointField" indexed="false" stored="false"/>
+  <fieldType name="long" class="solr.LongPointField" indexed="false" stored="false"/>
   <!-- gaoneng segments the text. No length norm: a busy window is a good sign. -->
   <fieldType name="terms" class="solr.TextField" stored="false" omitNorms="true" omitPositions="true">
     <analyzer>
@@ -24,4 +25,6 @@
   <field name="pairs" type="terms"/>
   <!-- 1 / sqrt(keywords), for the queries that do want a length norm. -->
   <field name="norm" type="float"/>
+  <!-- SolrCloud orders updates by it. -->
+  <field name="_version_" type="long"/>
 </schema>

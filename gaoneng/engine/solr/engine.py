@@ -1,49 +1,27 @@
-"""Solr as the engine. Several libraries may share a core: each sees only its own windows."""
+"""Windows in Solr. Several libraries may share a core: each sees only its own."""
 
-import re
+from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
 from typing import Any
-from urllib.parse import urlsplit
-
-import pysolr
-import requests
 
 from gaoneng.engine.interface import Documents, Hit, Query, Scope, clauses, length_norm
+from gaoneng.engine.solr.connection import Connection
 from gaoneng.errors import GaonengError
+from gaoneng.parallel import cores
 
-CONNECT_SECONDS, ANSWER_SECONDS = 5, 60
-BATCH_WINDOWS, BATCH_CHARACTERS = 1000, 2_000_000
-REQUESTS_AT_ONCE = 2
+BATCH_WINDOWS, BATCH_CHARACTERS = 500, 2_000_000
+REQUESTS_AT_ONCE = min(max(cores(), 2), 8)
 KEYS_A_DELETE = 500
-CONFIGSET_REMEDY = "make the core from gaoneng's configset, solr/configsets/windows"
 
 
 class SolrEngine:
     def __init__(self, url: str, library: str) -> None:
-        """`url` is the address of a core; `library` is the id of the library that it serves."""
-        self.name = f"Solr at {re.sub(r'[^/]*@', '', url)}"
-        try:
-            parts = urlsplit(url)
-            valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-        except ValueError:
-            valid = False
-        if not valid:
-            raise GaonengError(
-                f"{self.name}: not an address; write it like http://localhost:8983/solr/windows"
-            )
-        # The admin page's address for a core is what people copy.
-        core = re.sub(r"/#/([^/?]+).*", r"/\1", url).rstrip("/")
-        self._solr = pysolr.Solr(core, timeout=(CONNECT_SECONDS, ANSWER_SECONDS))
+        """`library` is the id of the library that the core or collection at `url` serves."""
+        self.connection = Connection(url)
+        self.name = self.connection.name
+        self._solr, self._answering = self.connection.client, self.connection.answering
         self._library = library
-
-    @contextmanager
-    def _answering(self) -> Iterator[None]:
-        try:
-            yield
-        except (pysolr.SolrError, requests.RequestException, ValueError) as error:
-            raise GaonengError(f"{self.name} {_explain(error)}") from error
 
     def _select(self, query: str, filters: Sequence[str], **parameters: Any) -> Any:
         with self._answering():
@@ -51,11 +29,19 @@ class SolrEngine:
                 query,
                 fq=[f"library:{_quoted(self._library)}", *filters],
                 expandMacros="false",  # or Solr would read ${...} in a comment
+                indent="false",
+                # Fail if a shard is missing, or if the node is cut off and may not know.
+                **{"shards.tolerant": "requireZkConnected"},
                 **parameters,
             )
             if "response" not in results.raw_response:
                 raise ValueError("no results")
-            return results
+        if results.raw_response.get("responseHeader", {}).get("partialResults"):
+            raise GaonengError(f"{self.name} gave only part of an answer; raise its query limits")
+        return results
+
+    def windows(self) -> int:
+        return int(self._select("*:*", [], rows=0).hits)
 
     def held(self) -> dict[str, int]:
         facet = {"facet": "true", "facet.field": "video", "facet.limit": -1, "facet.mincount": 1}
@@ -63,18 +49,22 @@ class SolrEngine:
         return dict(zip(counts[::2], counts[1::2], strict=True))
 
     def add(self, videos: Iterable[Documents]) -> None:
-        sent: list[Future[Any]] = []
+        sent: deque[Future[None]] = deque()
         # Solr indexes one batch while we prepare the next.
         with ThreadPoolExecutor(REQUESTS_AT_ONCE) as pool:
             for batch in self._batches(videos):
-                if len(sent) >= REQUESTS_AT_ONCE:
-                    sent[-REQUESTS_AT_ONCE].result()
+                if len(sent) > REQUESTS_AT_ONCE:
+                    sent.popleft().result()
                 sent.append(pool.submit(self._send, batch))
             for request in sent:
                 request.result()
         if sent:
-            with self._answering():
-                self._solr.commit()
+            self._commit()
+
+    def _commit(self) -> None:
+        with self._answering():
+            # Deleted and overwritten windows count towards IDF until they are merged away.
+            self._solr.commit(expungeDeletes=True)
 
     def _send(self, batch: list[dict[str, Any]]) -> None:
         with self._answering():
@@ -116,8 +106,7 @@ class SolrEngine:
         with self._answering():
             for condition in conditions:
                 self._solr.delete(q=f"+library:{_quoted(self._library)}{condition}")
-            # Deleted windows count towards IDF until they are merged away.
-            self._solr.commit(expungeDeletes=True)
+        self._commit()
 
     def rank(
         self, queries: Sequence[Query], top: int, scope: Scope | None = None, normed: bool = False
@@ -148,6 +137,8 @@ class SolrEngine:
             places = ((*doc["id"].rsplit("#", 1), doc["score"]) for doc in found.docs)
             return [Hit(key, int(window), score) for key, window, score in places]
 
+        if len(queries) == 1:
+            return [best(queries[0])]
         with ThreadPoolExecutor(REQUESTS_AT_ONCE) as pool:
             return list(pool.map(best, queries))
 
@@ -158,24 +149,3 @@ def _id(key: str, window: int) -> str:
 
 def _quoted(term: str) -> str:
     return '"' + term.replace("\\", "\\\\").replace('"', '\\"') + '"'
-
-
-def _explain(error: Exception) -> str:
-    cause = error.__context__ if isinstance(error, pysolr.SolrError) else error
-    if isinstance(cause, requests.Timeout):
-        return "did not answer in time; try again when it is less busy"
-    if isinstance(cause, requests.exceptions.SSLError):
-        return "has a certificate that is not trusted; name its authority in REQUESTS_CA_BUNDLE"
-    if isinstance(cause, requests.RequestException):
-        return (
-            "does not answer; start it (docker compose up -d), "
-            "or leave out --solr and GAONENG_SOLR_URL to use the embedded engine"
-        )
-    status = re.search(r"\(HTTP (\d+)\)", str(error))
-    if not status or status[1] == "404":
-        return "is not a Solr core; the address ends in the core's name, as in /solr/windows"
-    if status[1] in ("401", "403"):
-        return "refused the login; give it in the address, as in https://user:password@host/..."
-    reason = " ".join(str(error)[status.end() + 1 :].split())[:200]
-    remedy = CONFIGSET_REMEDY if "field" in reason else "see Solr's log"
-    return f"failed with HTTP {status[1]} {reason}; {remedy}"

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from gaoneng.engine.interface import FIELDS, Documents, length_norm
 from gaoneng.files import replacing
+from gaoneng.numerics import changes
 
 _TYPES = ("<u8", "<u8", "<u4", "<f4", "<u2", "u1")  # widest first, so that each is aligned
 _WINDOWS_AT_ONCE = 128  # so that the temporary arrays stay small
@@ -94,7 +95,7 @@ class Segment(NamedTuple):
         terms, windows, copies = map(np.concatenate, zip(*postings, strict=True))
         order = np.argsort(terms, kind="stable")
         terms = terms[order]
-        firsts = np.flatnonzero(np.append(len(terms) > 0, terms[1:] != terms[:-1]))
+        firsts = np.flatnonzero(changes(terms))
         offsets = np.append(firsts, len(terms))
         return cls(terms[firsts], offsets, windows[order], norms, copies[order], filled)
 

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from gaoneng.numerics import changes
 from gaoneng.text.words import LAUGH
 
 # Kana, Han, Hangul, and more Han.
@@ -46,7 +47,7 @@ def _lines(folded: Sequence[str]) -> list[str]:
     pairs = (rows << _BITS | codes[starts]) << _BITS | codes[starts + 1]
     ends = (np.arange(1, len(folded) + 1, dtype=np.int64) << 2 * _BITS) - 1
     pairs = np.sort(np.concatenate([pairs, ends]))
-    pairs = pairs[np.diff(pairs, prepend=-1) > 0]
+    pairs = pairs[changes(pairs)]
     cells = np.full((len(pairs), 3), ord(" "), "<u4")
     cells[:, 0], cells[:, 1] = pairs >> _BITS & _LAST, pairs & _LAST
     cells[cells[:, 0] == _LAST] = ord("\n")

@@ -3,14 +3,14 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import compress, count, islice
+from itertools import compress, islice
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gaoneng.comments import Comments
-from gaoneng.numerics import quantile
+from gaoneng.numerics import changes, quantile, stable_order
 from gaoneng.text.repeats import Rows, judge_run
 
 Times = NDArray[np.float64]
@@ -59,8 +59,15 @@ class Discount(NamedTuple):
 
 def numbered(values: Sequence[str]) -> Rows:
     """Each value as the row where it first stands."""
-    first: dict[str, int] = {}
-    return np.fromiter(map(first.setdefault, values, count()), np.intp, len(values))
+    # Sorting 64-bit hashes takes a third of the time and memory of a large dict.
+    hashes = np.fromiter(map(hash, values), np.int64, len(values))
+    # Python hashes a string's bytes in memory, which 'ab' and '扡' share.
+    hashes ^= np.fromiter(map(len, values), np.int64, len(values))
+    order = np.argsort(hashes)
+    starts = np.flatnonzero(changes(hashes[order]))
+    rows = np.empty_like(order)
+    rows[order] = np.repeat(np.minimum.reduceat(order, starts), np.diff(starts, append=len(order)))
+    return rows
 
 
 def sender_numbers(comments: Comments) -> Rows:
@@ -125,7 +132,7 @@ def _notices(folded: Sequence[str]) -> NDArray[np.bool_]:
 
 def _floods(times: Times, senders: Rows) -> NDArray[np.bool_]:
     """Long runs by one sender. A short burst is left to the methods, which may weigh it down."""
-    order = np.argsort(senders, kind="stable")
+    order = stable_order(senders)
     # Far apart for different senders, so that one pass serves them all.
     when, reach = times[order] + senders[order] * 1e6, FLOOD_COPIES - 1
     firsts = np.flatnonzero(when[reach:] - when[:-reach] <= FLOOD_SECONDS)
@@ -144,7 +151,7 @@ def _identical_runs(
     """Runs of one exact text that are shaped like a machine's work, each with its reason."""
     times = comments.times
     rows = np.flatnonzero(considered & (np.bincount(texts)[texts] >= RUN_COPIES))
-    rows = rows[np.argsort(texts[rows], kind="stable")]
+    rows = rows[stable_order(texts[rows])]
     for copies in np.split(rows, np.flatnonzero(np.diff(texts[rows])) + 1):
         if len(copies) < RUN_COPIES or not folded[copies[0]].strip():
             continue

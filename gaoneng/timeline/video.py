@@ -19,6 +19,8 @@ from gaoneng.timeline.copies import Sketch, same_video, sketch_of
 from gaoneng.timeline.spans import Span
 from gaoneng.timeline.windows import Windowing
 
+FOLDED_AT_ONCE = 20_000
+
 
 class Audience(NamedTuple):
     """The comments that count: within the video, and not spam."""
@@ -51,7 +53,11 @@ class Video:
         # Chat repeats itself, so each distinct text is folded and kept once.
         firsts = np.flatnonzero(texts == np.arange(len(texts)))
         column = np.empty(len(texts), object)
-        column[firsts] = fold([comments.texts[row] for row in firsts.tolist()])
+        for at in range(0, len(firsts), FOLDED_AT_ONCE):
+            rows = firsts[at : at + FOLDED_AT_ONCE]
+            typed = [comments.texts[row] for row in rows.tolist()]
+            # Many a text is folded already, and need not be held twice.
+            column[rows] = [a if a == b else b for a, b in zip(typed, fold(typed), strict=True)]
         folded = column[texts].tolist()
         spam, discounts = find_spam(comments, folded, texts, senders)
         counts = ~spam & (comments.times >= 0) & (comments.times < self.seconds)

@@ -3,6 +3,7 @@ import pytest
 
 import gaoneng
 from gaoneng.comments import Comments, read_comments
+from gaoneng.text.spam import numbered
 from gaoneng.timeline.video import Video
 from tests.sample import chatter, rows_of, video_of
 from tests.shared import DATA, needs_shared
@@ -208,3 +209,7 @@ def test_a_real_chant_is_kept():
     found = gaoneng.find(DATA / "formats/bilibili-xml/745913430.xml")
     assert found.video.audience.discounts == []
     assert any("哔哩哔哩" in clip.title for clip in found.clips[:3])
+
+
+def test_texts_with_the_same_bytes_in_memory_are_told_apart():
+    assert numbered(["ab", "扡", "", "扡", "ab"]).tolist() == [0, 1, 2, 1, 0]

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from gaoneng.numerics import changes, stable_order
 from gaoneng.text.meanings import flag_of
 from gaoneng.text.tokens import BREAK, Tokens, is_word, slots, terms_of
 from gaoneng.timeline.video import Video
@@ -29,30 +30,32 @@ _TERM_BITS, _ROW_BITS = 22, 32
 def sender_weights(video: Video) -> Values:
     """1 for most comments; less where their sender says much at once."""
     audience = video.audience
-    order = np.argsort(audience.senders, kind="stable")
+    order = stable_order(audience.senders)
     when = audience.senders[order] * 1e6 + audience.times[order]
     weights = np.empty(len(order))
     weights[order] = np.minimum(BUSY_COPIES / _within(when, BUSY_SECONDS), 1)
     return weights
 
 
-def term_uses(video: Video) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+def term_uses(video: Video) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     """Each distinct pair of a hashed term and a comment that has it, by term and then by time."""
     parts, before = [], 0
     for batch in video.tokens.batches():
         terms = terms_of(batch.ids)
         places = np.flatnonzero(terms)
         hashed = slots(terms[places], _TERM_BITS).astype(np.int64)
-        parts.append(hashed << _ROW_BITS | (batch.rows[places] + before))
+        part = np.sort(hashed << _ROW_BITS | (batch.rows[places] + before))
+        parts.append(part[changes(part)])
         before += len(batch.breaks) - 1
-    uses = np.concatenate(parts)
+    uses = np.concatenate(parts, dtype="<i8")
+    parts.clear()
     uses.sort()
-    uses = uses[np.diff(uses, prepend=-1) > 0]
-    return uses >> _ROW_BITS, uses & ((1 << _ROW_BITS) - 1)
+    halves = uses.view("<i4")
+    return halves[1::2], halves[::2]
 
 
 def comment_signals(
-    video: Video, terms: NDArray[np.int64], rows: NDArray[np.int64]
+    video: Video, terms: NDArray[np.int32], rows: NDArray[np.int32]
 ) -> Iterator[NDArray[np.generic]]:
     """A value for each comment, for each of SIGNALS in turn, given `term_uses`."""
     for flags in PHRASE_SIGNALS.values():
@@ -78,15 +81,16 @@ def _within(times: Values, seconds: float) -> NDArray[np.intp]:
     return np.searchsorted(times, times + seconds) - np.searchsorted(times, times - seconds)
 
 
-def _likeness(times: Values, terms: NDArray[np.int64], rows: NDArray[np.int64]) -> Iterator[Values]:
+def _likeness(times: Values, terms: NDArray[np.int32], rows: NDArray[np.int32]) -> Iterator[Values]:
     """The share of nearby comments that have one of this one's terms; and how unusual that is."""
     neighbours = _within(times, NEARBY) - 1
     alike, topical = np.zeros(len(times)), np.ones(len(times))
-    firsts = np.append(np.flatnonzero(np.diff(terms, prepend=-1)), len(terms))
-    # In slices of whole terms, to bound the memory.
-    bounds = firsts[np.searchsorted(firsts, [*range(0, len(terms), 500_000), len(terms)])]
-    for start, end in pairwise(bounds):
-        sizes = np.diff(firsts[(firsts >= start) & (firsts <= end)])
+    firsts = np.append(np.flatnonzero(changes(terms)), len(terms))
+    # In slices of whole terms, small enough for the processor's cache.
+    bounds = np.searchsorted(firsts, [*range(0, len(terms), 20_000), len(terms)])
+    for first, last in pairwise(bounds.tolist()):
+        start, end = firsts[first], firsts[last]
+        sizes = np.diff(firsts[first : last + 1])
         row = rows[start:end]
         sharing = _within(terms[start:end] * 1e6 + times[row], NEARBY) - 1
         echoed = np.flatnonzero(sharing)

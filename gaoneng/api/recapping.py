@@ -7,6 +7,7 @@ from gaoneng.comments import Reading
 from gaoneng.errors import GaonengError
 from gaoneng.lazy import require_extra
 from gaoneng.numerics import Floats
+from gaoneng.pretrained import model_name
 from gaoneng.progress import LOGGED, Progress
 from gaoneng.recap.candidates import Candidate
 from gaoneng.recap.outline import Outline
@@ -75,14 +76,7 @@ def recap(
 
 
 def _model_name(given: PathLike) -> str:
-    name, folder = str(given), Path(given).expanduser()
-    if folder.is_dir():
-        return str(folder)
-    if folder.exists() or folder.is_absolute() or name.startswith(".") or name.count("/") > 1:
-        raise GaonengError(
-            f"{name} is not a folder. Give a model's folder, or a name like {MODEL}."
-        )
-    return name
+    return model_name(given, MODEL)
 
 
 def _written(

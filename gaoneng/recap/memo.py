@@ -5,6 +5,7 @@ from pathlib import Path
 
 from gaoneng.files import write_text
 from gaoneng.home import home_folder
+from gaoneng.pretrained import identity
 
 # Raise it when a model's prompts or decoding change.
 EDITION = 1
@@ -12,14 +13,7 @@ EDITION = 1
 
 class Memo:
     def __init__(self, model: str) -> None:
-        self._identity = model
-        if (folder := Path(model)).is_dir():
-            # A folder's model may be trained again, and must not then get the old one's answers.
-            files = [
-                (file.name, file.stat()) for file in sorted(folder.iterdir()) if file.is_file()
-            ]
-            stamps = [(name, stat.st_size, stat.st_mtime_ns) for name, stat in files]
-            self._identity = repr([folder.resolve(), *stamps])
+        self._identity = identity(model)
 
     def get(self, question: str) -> str | None:
         try:

@@ -1,0 +1,84 @@
+"""Models, loaded by name from Hugging Face or from a folder, without running their code."""
+
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+from typing import Any, ClassVar
+
+from gaoneng.errors import GaonengError
+from gaoneng.progress import Progress
+
+
+def model_name(given: object, example: str) -> str:
+    """A folder's path, or a name for Hugging Face; never a mistyped path taken for a name."""
+    name, folder = str(given), Path(str(given)).expanduser()
+    if folder.is_dir():
+        return str(folder)
+    if folder.exists() or folder.is_absolute() or name.startswith(".") or name.count("/") > 1:
+        raise GaonengError(
+            f"{name} is not a folder. Give a model's folder, or a name like {example}."
+        )
+    return name
+
+
+def identity(name: str) -> str:
+    """For a cache's key. A folder's model may be trained again, and is then another."""
+    if not (folder := Path(name)).is_dir():
+        return name
+    files = [(file.name, file.stat()) for file in sorted(folder.iterdir()) if file.is_file()]
+    return repr([folder.resolve(), *((n, stat.st_size, stat.st_mtime_ns) for n, stat in files)])
+
+
+class Pretrained:
+    REMEDY: ClassVar[str] = "or check the network"
+
+    def __init__(self, name: str, option: str, progress: Progress) -> None:
+        self._library: Any = import_module("transformers")  # seconds, which a cached run is spared
+        self._library.logging.set_verbosity_error()
+        self._library.logging.disable_progress_bar()
+        self.name, self._option, self._progress = name, option, progress
+
+    @cached_property
+    def config(self) -> Any:
+        return self._load(self._library.AutoConfig)
+
+    @cached_property
+    def tokenizer(self) -> Any:
+        return self._load(self._library.AutoTokenizer)
+
+    def _weights(self, kind: Any, **options: Any) -> Any:
+        return self._load(kind, use_safetensors=True, **options).eval()
+
+    def _load(self, kind: Any, **options: Any) -> Any:
+        """From disk if it is there, so that only a first run needs the network."""
+        self._progress.update(f"Loading {self.name}", 0, None)
+        options["trust_remote_code"] = False
+        try:
+            try:
+                if kind is not self._library.AutoTokenizer or self._has_vocabulary():
+                    return kind.from_pretrained(self.name, local_files_only=True, **options)
+            except OSError:
+                if Path(self.name).is_dir():
+                    raise
+            self._progress.status(f"Fetching {self.name} from Hugging Face; it is kept for reuse.")
+            return kind.from_pretrained(self.name, **options)
+        except Exception as error:  # each of the loader's many libraries has errors of its own
+            raise self._refusal(str(error).strip().split("\n")[0][:160].rstrip(".")) from None
+
+    def _has_vocabulary(self) -> bool:
+        """Given none, transformers makes an empty tokenizer in silence."""
+        names = ("tokenizer.json", "vocab.json", "vocab.txt", "spiece.model", "tokenizer.model")
+        folder = Path(self.name)
+        if not folder.is_dir():
+            from huggingface_hub import try_to_load_from_cache
+
+            return any(isinstance(try_to_load_from_cache(self.name, n), str) for n in names)
+        if not any((folder / name).exists() for name in (*names, "sentencepiece.bpe.model")):
+            raise ValueError("it has no tokenizer")
+        return True
+
+    def _refusal(self, cause: str) -> GaonengError:
+        return GaonengError(
+            f"{self.name} cannot be loaded ({cause}). Give {self._option} the name or folder of a "
+            f"model with safetensors weights, {self.REMEDY}."
+        )

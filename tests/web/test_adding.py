@@ -63,7 +63,9 @@ def test_unreadable_subtitles_replace_no_good_ones(server):
 def test_the_same_comments_again_are_the_same_video_with_its_decisions(server, film):
     first = server.add(audience("twice"))
     kept = server.change(first, first["clips"][0], verdict="kept")
-    second = server.add(audience("twice"), video=film)
+    promised = server.upload(audience("twice"), video=film)
+    second = server.settled(f"videos/{promised}")
+    assert server.get(f"videos/{promised}/playback")["direct"]
     assert second["id"] == first["id"]
     assert second["has_media"]
     assert kept in second["clips"]

@@ -29,6 +29,7 @@ def test_a_hit_is_marked_opens_at_its_moment_and_joins_a_reel(page, server, film
     click(hit, "Add to reel")
     hit.get_by_role("link").click()
     assert 1000 <= frame_shown(page.locator(".screen video")) <= 1200
+    expect(page.locator(".timeline .found")).to_be_visible()
 
     search(page, "企鹅")
     click(page.locator(".hit"), "Add to reel")

@@ -1,10 +1,12 @@
 """Reviewing in real Chromium."""
 
+import os
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+from gaoneng.library import Library
 from gaoneng.timeline.labels import read_labels
 from tests.reel.videos import expected_numbers, make_video, numbers_of
 from tests.web.audiences import SECONDS, audience, saved
@@ -30,9 +32,12 @@ def test_upload_progress_review_edit_reload_export_play(page, own_server, film, 
     page.goto(server.url)
     expect(page.get_by_text("No videos yet")).to_be_visible()
     with server.stalling():
-        for name in ("one", "two"):
-            server.stall(audience(name))
-        expect(page.locator(".job").filter(has_text="Analysing · Indexing")).to_have_count(2)
+        server.stall(audience("one"))
+        expect(page.locator(".job")).to_contain_text("Analysing · Indexing")
+        # The other worker gets a file that never ends, so that the next job must wait.
+        os.mkfifo(endless := tmp_path / "endless")
+        with Library.open(server.home) as library:
+            library.jobs.add("add", "endless", None, {"files": {"comments": str(endless)}})
         choose(page, ("recording.mp4", film.read_bytes()))
         expect(page.get_by_text("Now add its comments")).to_be_visible()
         choose(page, audience("film"))

@@ -8,7 +8,7 @@ import os
 import re
 import shutil
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
@@ -37,6 +37,19 @@ def entry_of(library: Library, video: int | None) -> Entry:
     if video is None or not (entry := library.numbered(video)):
         raise Missing("This video is not in the library; it may have been removed")
     return entry
+
+
+def turned_out(video: int, newest_first: Sequence[Job]) -> int:
+    """The number that a promised one stands for, given its jobs.
+
+    It is another if the upload's comments proved to be those of a video already here.
+    """
+    return next((job.video for job in reversed(newest_first) if job.video), video)
+
+
+def actual_number(video: int) -> int:
+    with open_library() as library:
+        return video if library.numbered(video) else turned_out(video, library.jobs.of_video(video))
 
 
 def job_of(library: Library, number: int) -> Job:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gaoneng.api.studio.holdings import Missing, entry_of, open_library
+from gaoneng.api.studio.holdings import Missing, entry_of, open_library, turned_out
 from gaoneng.api.studio.queueing import JobStatus
 from gaoneng.comments import MAX_SECONDS
 from gaoneng.errors import GaonengError
@@ -85,8 +85,8 @@ def review(video: int) -> Review:
     with open_library() as library:
         jobs = library.jobs.of_video(video)
         entry = library.numbered(video)
-        if entry is None and jobs and (actual := jobs[-1].video) and actual != video:
-            return review(actual)  # its comments proved to be those of a video already here
+        if entry is None and (actual := turned_out(video, jobs)) != video:
+            return review(actual)
         job = _telling_job(jobs)
         if entry is None:
             if job is None or job.state == DONE:

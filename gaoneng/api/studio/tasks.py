@@ -129,7 +129,7 @@ def _take_in(
     entry = entry_of(run.library, entry.id)
     _propose(run, entry, replace(video, media=Path(entry.media) if entry.media else None))
     run.update("Indexing", 0, None)
-    Workspace(run.library, None, run).index()
+    Workspace(run.library, None, run).index().sync(wait=False)
 
 
 def _analyse(run: Run) -> Result:

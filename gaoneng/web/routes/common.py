@@ -3,9 +3,10 @@
 from typing import Annotated
 from urllib.parse import quote
 
-from fastapi import Path, Response
+from fastapi import Depends, Path, Response
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from gaoneng.api.studio.holdings import actual_number
 from gaoneng.comments import MAX_SECONDS
 from gaoneng.reel.names import one_line
 
@@ -14,6 +15,13 @@ MOST_ID = 2**53
 Id = Annotated[int, Path(ge=0, le=MOST_ID)]
 Seconds = Annotated[float, Field(ge=0, le=MAX_SECONDS, allow_inf_nan=False)]
 Title = Annotated[str, Field(max_length=200), AfterValidator(one_line)]
+
+
+def _actual(video: Id) -> int:
+    return actual_number(video)
+
+
+VideoId = Annotated[int, Depends(_actual)]
 
 
 class Body(BaseModel):

@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from gaoneng.api.studio import learning, marking, queueing
+from gaoneng.api.studio.holdings import actual_number
 from gaoneng.api.studio.queueing import JobStatus
 from gaoneng.web.routes.common import MOST_ID, Body, attachment
 
@@ -22,7 +23,7 @@ def search(
     video: Annotated[int | None, Query(ge=0, le=MOST_ID)] = None,
 ) -> list[marking.Hit]:
     """The scenes where viewers said `q`, best first."""
-    return marking.hits(q, top, video)
+    return marking.hits(q, top, video and actual_number(video))
 
 
 @router.get("/lessons")

@@ -9,10 +9,10 @@ from fastapi.responses import FileResponse
 from pydantic import Field
 
 from gaoneng.api.studio import queueing
-from gaoneng.api.studio.holdings import media_file
+from gaoneng.api.studio.holdings import actual_number, media_file
 from gaoneng.api.studio.queueing import JobStatus, Piece, ReelOptions
 from gaoneng.api.studio.reviewing import MOST_CLIPS
-from gaoneng.web.routes.common import MOST_ID, Body, Id, Seconds, Title
+from gaoneng.web.routes.common import MOST_ID, Body, Id, Seconds, Title, VideoId
 
 router = APIRouter(tags=["media"])
 
@@ -45,13 +45,13 @@ class Reel(Body):
 
 @router.head("/videos/{video}/media", include_in_schema=False)
 @router.get("/videos/{video}/media", response_class=Response)
-def get_media(video: Id) -> Response:
+def get_media(video: VideoId) -> Response:
     """The video file itself, with ranges."""
     return Video(media_file(video), media_type=Video.media_type)
 
 
 @router.get("/videos/{video}/playback")
-def get_playback(video: Id) -> dict[str, bool | str | float]:
+def get_playback(video: VideoId) -> dict[str, bool | str | float]:
     """Whether a browser may play the file `direct`, and the type and length of its segments."""
     from gaoneng.api.studio import previewing
 
@@ -60,7 +60,7 @@ def get_playback(video: Id) -> dict[str, bool | str | float]:
 
 @router.get("/videos/{video}/segments/{number}", response_class=Response)
 async def get_segment(
-    video: Id, number: Annotated[int, Path(ge=0, le=10**6)], request: Request
+    video: VideoId, number: Annotated[int, Path(ge=0, le=10**6)], request: Request
 ) -> Response:
     """A few seconds of any video as fragmented MP4, for Media Source Extensions."""
 
@@ -73,7 +73,7 @@ async def get_segment(
 
 
 @router.get("/videos/{video}/still", response_class=Response)
-async def get_still(video: Id, at: Annotated[Seconds, Query()], request: Request) -> Response:
+async def get_still(video: VideoId, at: Annotated[Seconds, Query()], request: Request) -> Response:
     """The picture at a time, as a small JPEG."""
 
     def make() -> Response:
@@ -97,7 +97,8 @@ async def _in_turn(
 @router.post("/reels")
 def cut_reel(body: Reel) -> JobStatus:
     """Queue the cutting of clips from one or more videos: one reel, or with `split` a file each."""
-    pieces = [Piece(clip.video, clip.start, clip.end, clip.title) for clip in body.clips]
+    actual = {video: actual_number(video) for video in {clip.video for clip in body.clips}}
+    pieces = [Piece(actual[clip.video], clip.start, clip.end, clip.title) for clip in body.clips]
     return queueing.cut(pieces, ReelOptions(body.split, body.title, body.danmaku, body.vertical))
 
 

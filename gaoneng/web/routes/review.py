@@ -11,7 +11,7 @@ from gaoneng.api.studio.reviewing import ReviewClip
 from gaoneng.library.reviews import Verdict
 from gaoneng.methods.registry import METHODS
 from gaoneng.timeline.spans import Span
-from gaoneng.web.routes.common import Body, Id, Seconds, Title, attachment
+from gaoneng.web.routes.common import Body, Id, Seconds, Title, VideoId, attachment
 
 router = APIRouter(tags=["review"])
 
@@ -31,19 +31,19 @@ class ClipChange(Body):
 
 
 @router.post("/videos/{video}/clips")
-def add_clip(video: Id, body: NewClip) -> ReviewClip:
+def add_clip(video: VideoId, body: NewClip) -> ReviewClip:
     """Add a clip. With no title, it is named from its comments."""
     return reviewing.add_clip(video, Span(body.start, body.end), body.title, body.verdict)
 
 
 @router.patch("/videos/{video}/clips/{clip}")
-def change_clip(video: Id, clip: Id, body: ClipChange) -> ReviewClip:
+def change_clip(video: VideoId, clip: Id, body: ClipChange) -> ReviewClip:
     """Keep, reject, trim or rename a clip. It is saved before the answer comes."""
     return reviewing.change_clip(video, clip, body.start, body.end, body.title, body.verdict)
 
 
 @router.delete("/videos/{video}/clips/{clip}", status_code=204)
-def remove_clip(video: Id, clip: Id) -> None:
+def remove_clip(video: VideoId, clip: Id) -> None:
     """Delete a clip, which leaves its time unknown rather than rejected."""
     reviewing.remove_clip(video, clip)
 
@@ -55,34 +55,34 @@ def list_methods() -> list[str]:
 
 
 @router.get("/videos/{video}/curves/{method}", response_model=list[float])
-def get_curve(video: Id, method: str) -> Response:
+def get_curve(video: VideoId, method: str) -> Response:
     """A score for each second."""
     scores = orjson.dumps(reviewing.curve(video, method), option=orjson.OPT_SERIALIZE_NUMPY)
     return Response(scores, media_type="application/json")
 
 
 @router.post("/videos/{video}/curves/{method}")
-def add_curve(video: Id, method: str) -> JobStatus:
+def add_curve(video: VideoId, method: str) -> JobStatus:
     """Queue the working out of another method's curve."""
     return queueing.add_curve(video, method)
 
 
 @router.get("/videos/{video}/comments")
 def get_comments(
-    video: Id, start: Annotated[Seconds, Query()], end: Annotated[Seconds, Query()]
+    video: VideoId, start: Annotated[Seconds, Query()], end: Annotated[Seconds, Query()]
 ) -> reviewing.Said:
     """The comments from one second up to another, evenly thinned if there are over 3,000."""
     return reviewing.comments_between(video, start, end)
 
 
 @router.get("/videos/{video}/recap")
-def get_recap(video: Id) -> dict[str, Any]:
+def get_recap(video: VideoId) -> dict[str, Any]:
     """The story of a video that has subtitles, as `gaoneng recap --fast --json` prints it."""
     return reviewing.recap(video)
 
 
 @router.get("/videos/{video}/export/{name}", response_class=Response)
-def export(video: Id, name: str, clips: exporting.Selection | None = None) -> Response:
+def export(video: VideoId, name: str, clips: exporting.Selection | None = None) -> Response:
     """The clips in a format of `gaoneng find --format`: those kept, if any are."""
     file = exporting.editor_file(video, name, clips)
     return attachment(file.name, file.text.encode(), "text/plain")

@@ -10,7 +10,7 @@ from starlette.concurrency import run_in_threadpool
 from gaoneng.api.studio import browsing, queueing, reviewing
 from gaoneng.api.studio.queueing import JobStatus
 from gaoneng.web.receiving import LARGEST_BODY, check_room, described, received
-from gaoneng.web.routes.common import Body, Id
+from gaoneng.web.routes.common import Body, VideoId
 
 router = APIRouter(tags=["videos"])
 
@@ -71,7 +71,7 @@ def add_link(body: Link) -> Added:
 
 
 @router.get("/videos/{video}")
-def get_video(video: Id) -> reviewing.Review:
+def get_video(video: VideoId) -> reviewing.Review:
     """A video's state, which ends as done or failed, and its clips, best first."""
     return reviewing.review(video)
 
@@ -81,7 +81,7 @@ def get_video(video: Id) -> reviewing.Review:
     max_body_size=LARGEST_BODY,
     openapi_extra=described("video", "subtitles"),
 )
-async def add_files(video: Id, request: Request) -> Added:
+async def add_files(video: VideoId, request: Request) -> Added:
     """Give a video its picture or its subtitles, in place of any that it has."""
     async with received(request) as files:
         job = await run_in_threadpool(queueing.add_files, files, video)
@@ -89,12 +89,12 @@ async def add_files(video: Id, request: Request) -> Added:
 
 
 @router.post("/videos/{video}/analysis")
-def analyse(video: Id, body: Finding | None = None) -> JobStatus:
+def analyse(video: VideoId, body: Finding | None = None) -> JobStatus:
     """Propose clips afresh. Those kept, rejected, edited or added stay as they are."""
     return queueing.analyse(video, **vars(body or Finding()))
 
 
 @router.delete("/videos/{video}", status_code=204)
-def remove_video(video: Id) -> None:
+def remove_video(video: VideoId) -> None:
     """Remove a video with its decisions, and delete the copies that were uploaded for it."""
     queueing.remove_video(video)

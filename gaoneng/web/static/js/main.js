@@ -44,13 +44,13 @@ function route() {
   shown.abort();
   shown = new AbortController();
   const { name, video, query } = address();
-  const tab = Object.hasOwn(TABS, name) ? name : "library";
+  const tab = Object.hasOwn(TABS, name) || name === "api" ? name : "library";
   for (const each of links) set(each, { "aria-current": each.dataset.tab === tab ? "page" : null });
   document.title = `${t(tab)} · gaoneng`;
   const place = h(video ? ".video-page" : ".page");
   fill(document.querySelector("main"), place);
   scrollTo(0, 0);
-  const page = video ? videoPage : name === "api" ? referencePage : TABS[tab].page;
+  const page = video ? videoPage : (TABS[tab]?.page ?? referencePage);
   page({ place, video, query, signal: shown.signal });
 }
 
@@ -78,7 +78,7 @@ activity.on("change", () => {
   set(fill(waiting, activity.unfinished.length), { hidden: !activity.unfinished.length });
   set(fill(document.getElementById("offline"), t("offline")), { hidden: activity.online });
 });
-acceptDrops(() => address().video);
+acceptDrops(() => document.querySelector(".review") && address().video);
 addEventListener("hashchange", route);
 await activity.refresh();
 route();

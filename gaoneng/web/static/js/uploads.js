@@ -117,7 +117,7 @@ export function uploadRow(item) {
   return { element, update };
 }
 
-/** Take files that are dropped anywhere. `videoShown` tells whose page is open, if any's. */
+/** Take files that are dropped anywhere. `videoShown` tells whose review is open, if any's. */
 export function acceptDrops(videoShown) {
   const hasFiles = (event) => event.dataTransfer.types.includes("Files");
   const showVeil = (shown) => document.body.classList.toggle("dropping", shown);

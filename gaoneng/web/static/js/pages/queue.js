@@ -19,7 +19,7 @@ export function queuePage({ place, signal }) {
   };
   fill(
     place,
-    heading(t("queue"), t("queueText"), link(".quiet", "#/api", "HTTP API")),
+    heading(t("queue"), t("queueText"), link(".quiet", "#/api", t("api"))),
     rows,
     empty,
   );

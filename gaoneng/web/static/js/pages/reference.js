@@ -3,12 +3,19 @@
 import { get } from "../api.js";
 import { fill, h } from "../dom.js";
 import { heading, link, loader } from "../widgets.js";
+import { t } from "../words.js";
 
 export function referencePage({ place, signal }) {
   const body = h("section.stack");
-  fill(place, heading("HTTP API", null, link("", "/openapi.json", "openapi.json")), body);
+  fill(place, heading(t("api"), null, link("", "/openapi.json", "openapi.json")), body);
   loader(body, () => get("../openapi.json", signal), operations)();
 }
+
+const prose = (text) =>
+  h(
+    "span.hint",
+    text.split("`").map((part, place) => (place % 2 ? h("code", part) : part)),
+  );
 
 function operations({ paths, components }) {
   /** A schema as one would write its type. */
@@ -32,7 +39,7 @@ function operations({ paths, components }) {
   const operation = (path, method, { description, parameters = [], requestBody, responses }) =>
     h(
       "details.panel.operation",
-      h("summary", h("code", `${method.toUpperCase()} ${path}`), h("span.hint", description)),
+      h("summary", h("code", `${method.toUpperCase()} ${path}`), prose(description)),
       parameters
         .filter((each) => each.in === "query")
         .map(({ name, schema }) => h("pre", `?${name}=${shape(schema)}`)),

@@ -17,6 +17,7 @@ export function clipCards(video, player, clips, actions) {
     localStorage.setItem("order", bestFirst ? "best" : "time");
     draw();
   });
+  const head = h("header", summary, sort);
 
   function rename(clip) {
     const { title } = cards.get(clip);
@@ -105,6 +106,7 @@ export function clipCards(video, player, clips, actions) {
       clips.all,
     ];
     empty.hidden = all > 0;
+    head.hidden = tally.hidden = !all;
     fill(sort, icon("sort"), t(bestFirst ? "bestFirst" : "byTime"));
     fill(
       summary,
@@ -131,7 +133,7 @@ export function clipCards(video, player, clips, actions) {
     entered = clip;
   });
 
-  return { element: h(".clips", h("header", summary, sort), tally, list, empty), order, rename };
+  return { element: h(".clips", head, tally, list, empty), order, rename };
 }
 
 /** Unlike scrollIntoView, this never moves the page, which on a phone would hide the player. */

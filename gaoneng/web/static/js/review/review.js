@@ -71,6 +71,7 @@ export function openReview(video, { place, query, signal: pageSignal, refresh, m
     attempt(() => curves.update(video.methods));
   };
   update(video);
+  if (hit) timeline.showHit(hit);
   const first =
     hit || clips.inTimeOrder.find((clip) => clip.verdict === "open") || clips.unrejected[0];
   if (first && !memory.time) actions.show(first);

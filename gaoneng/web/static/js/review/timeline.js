@@ -44,6 +44,7 @@ export class Timeline {
       part("ticks"),
       part("plot"),
       labels,
+      part("found"),
       part("spans"),
       part("pending"),
       part("head"),
@@ -102,6 +103,11 @@ export class Timeline {
     this.#curves = curves;
     fill(this.#parts.outline, chart(curves, 0, this.duration, Math.max(this.#width / 3, 1)));
     this.#view(this.#start, this.reach);
+  }
+
+  /** The scene that a search led to. */
+  showHit({ start, end }) {
+    this.#placed(this.#parts.found, start, end);
   }
 
   /** Where a new clip will start, or null. */

@@ -9,6 +9,7 @@ export default {
   reels: ["Reels", "集锦"],
   learn: ["Learn", "学习"],
   queue: ["Queue", "队列"],
+  api: ["HTTP API", "HTTP API"],
 
   add: ["Add", "添加"],
   cancel: ["Cancel", "取消"],

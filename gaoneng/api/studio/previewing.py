@@ -15,6 +15,7 @@ from pathlib import Path
 import av
 import numpy as np
 from av.video.frame import PictureType
+from PIL import Image
 
 from gaoneng.api.studio.holdings import Missing
 from gaoneng.errors import GaonengError
@@ -72,7 +73,10 @@ def still(path: Path, at: float) -> bytes:
         at = max(min(at, footage.duration - 0.1), 0)
         stretch = _stretch(footage, Span(at, at + 0.1))
         (frame,) = _frames(stretch, stretch.ranks[:1], STILL_SIZE)
-    frame.to_image().save(written := io.BytesIO(), "JPEG", quality=82)
+    # PyAV's to_image fails while another thread's is still importing Pillow.
+    Image.fromarray(frame.to_ndarray(format="rgb24")).save(
+        written := io.BytesIO(), "JPEG", quality=82
+    )
     return written.getvalue()
 
 

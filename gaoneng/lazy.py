@@ -6,6 +6,14 @@ from typing import Any
 
 from gaoneng.errors import CannotLearn
 
+# What each extra is for, and the packages that it brings.
+EXTRAS = {
+    "web": ("gaoneng serve", ("fastapi", "uvicorn", "python_multipart")),
+    "learn": ("training word2vec and doc2vec", ("gensim", "torch")),
+    "recap": ("gaoneng recap", ("torch", "transformers")),
+    "vision": ("gaoneng embed train", ("gensim", "torch", "transformers")),
+}
+
 
 def lazy_names(modules: Mapping[str, str]) -> Callable[[str], Any]:
     """A module's `__getattr__`, given the module that holds each name."""
@@ -18,11 +26,11 @@ def lazy_names(modules: Mapping[str, str]) -> Callable[[str], Any]:
     return load
 
 
-def require_extra(extra: str, user: str, *packages: str) -> None:
+def require_extra(extra: str, user: str, *_: str) -> None:
     """Refuse, naming the install command, unless the extra's packages are there."""
     from importlib.util import find_spec
 
-    if not all(find_spec(package) for package in packages):
+    if not all(find_spec(package) for package in EXTRAS[extra][1]):
         raise CannotLearn(
             f'{user} needs the "{extra}" extra: in the checkout, run pip install ".[{extra}]"'
         )

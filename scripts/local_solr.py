@@ -5,15 +5,17 @@ python -m scripts.local_solr    serves what `docker compose up` would, until Ctr
 
 import asyncio
 import os
+import secrets
 import shutil
 import signal
 import socket
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Self
 
 import requests
 
@@ -22,6 +24,7 @@ VERSION = "9.10.1"
 CONFIGSET = CHECKOUT / "solr" / "configsets" / "windows"
 PREFIX = CHECKOUT / ".cache" / f"solr-{VERSION}"
 DISTRIBUTION = PREFIX / "libexec" / "apache-solr"
+SOLR = DISTRIBUTION / "bin" / "solr"
 START_SECONDS = 180
 
 
@@ -42,22 +45,52 @@ async def _install() -> None:
     await rattler.install(records, PREFIX, show_progress=False)
 
 
-def free_port() -> int:
-    with socket.socket() as listener:
-        listener.bind(("127.0.0.1", 0))
-        return int(listener.getsockname()[1])
+def free_port(also: int = 0) -> int:
+    """With the port `also` above it free too. It is below those that connections are given."""
+    while True:
+        port = 20_000 + secrets.randbelow(10_000)
+        with suppress(OSError):
+            for each in (port, port + also):
+                socket.create_server(("127.0.0.1", each)).close()
+            return port
 
 
-def wait_for(core: str, process: "subprocess.Popen[bytes] | None" = None) -> None:
+class Server:
+    """A command that runs Solr, for as long as a `with` block lasts."""
+
+    def __init__(self, command: Sequence[str | Path], folder: Path, env: dict[str, str]) -> None:
+        self._command, self._env = command, env
+        self.port, self.log = int(env["SOLR_PORT"]), folder / "output.log"
+        self.core = f"http://127.0.0.1:{self.port}/solr/windows"
+
+    def start(self) -> Self:
+        with self.log.open("ab") as output:
+            self.process = subprocess.Popen(
+                self._command, env=self._env, stdout=output, stderr=output, start_new_session=True
+            )
+        return self
+
+    def kill(self, *_: object) -> None:
+        if self.process.poll() is None:
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+    __enter__, __exit__ = start, kill
+
+
+def wait_until(ready: Callable[[], bool], *servers: Server) -> None:
     deadline = time.monotonic() + START_SECONDS
-    while time.monotonic() < deadline and (process is None or process.poll() is None):
-        try:
-            if requests.get(f"{core}/select", {"q": "*:*", "rows": "0"}, timeout=5).ok:
+    while time.monotonic() < deadline and all(each.process.poll() is None for each in servers):
+        with suppress(requests.RequestException):
+            if ready():
                 return
-        except requests.RequestException:
-            pass
         time.sleep(0.2)
-    raise RuntimeError(f"Solr did not come up at {core}")
+    logs = (each.log.read_text(errors="replace")[-3000:] for each in servers)
+    raise RuntimeError("\n".join(["Solr did not get ready", *logs]))
+
+
+def wait_for(core: str, *servers: Server) -> None:
+    wait_until(lambda: requests.get(f"{core}/select?q=*:*&rows=0", timeout=5).ok, *servers)
 
 
 def environment(folder: Path, port: int) -> dict[str, str]:
@@ -77,44 +110,23 @@ def environment(folder: Path, port: int) -> dict[str, str]:
 
 
 @contextmanager
-def serving(command: list[str], folder: Path, env: dict[str, str]) -> Iterator[str]:
-    """Run a command that starts Solr, and give the core's address."""
-    core = f"http://127.0.0.1:{env['SOLR_PORT']}/solr/windows"
-    log = folder / "output.log"
-    with log.open("wb") as output:
-        process = subprocess.Popen(
-            command, env=env, stdout=output, stderr=output, start_new_session=True
-        )
-    try:
-        try:
-            wait_for(core, process)
-        except RuntimeError as error:
-            error.add_note(log.read_text(errors="replace")[-3000:])
-            raise
-        yield core
-    finally:
-        if process.poll() is None:
-            os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
-
-
-@contextmanager
-def running(port: int | None = None) -> Iterator[str]:
-    """The address of an empty core, for as long as the block lasts."""
+def running(port: int | None = None) -> Iterator[Server]:
+    """A Solr with an empty core."""
     install()
     with tempfile.TemporaryDirectory(prefix="solr-", ignore_cleanup_errors=True) as name:
         folder = Path(name)
         shutil.copytree(CONFIGSET, folder / "data" / "windows")
         (folder / "data" / "windows" / "core.properties").touch()
-        command = [str(DISTRIBUTION / "bin" / "solr"), "start", "-f", "--force"]
-        with serving(command, folder, environment(folder, port or free_port())) as core:
-            yield core
+        env = environment(folder, port or free_port())
+        with Server([SOLR, "start", "-f", "--force"], folder, env) as server:
+            wait_for(server.core, server)
+            yield server
 
 
 if __name__ == "__main__":
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with running(8983) as address:
-        print(f"Solr serves {address}; Ctrl-C stops it", flush=True)
+    with running(8983) as solr:
+        print(f"Solr serves {solr.core}; Ctrl-C stops it", flush=True)
         try:
             signal.pause()
         except KeyboardInterrupt:

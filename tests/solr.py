@@ -20,8 +20,14 @@ def real_solr():
     try:
         client = docker.from_env(timeout=600)
     except docker.errors.DockerException:
-        return local_solr.running()
+        return _process()
     return _container(client)
+
+
+@contextmanager
+def _process():
+    with local_solr.running() as server:
+        yield server.core
 
 
 @contextmanager

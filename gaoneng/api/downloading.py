@@ -62,7 +62,7 @@ def _get(
     link = parse_link(text)
     cookies = cookies or environ.get("GAONENG_COOKIES")
     jar = read_cookies(Path(cookies), link.site) if cookies else []
-    ffmpeg = None if comments_only else _ffmpeg()
+    ffmpeg = None if comments_only else find_ffmpeg()
     with closing(Session(link.site, jar, ffmpeg, progress)) as session:
         if cookies and not session.signed_in:
             progress.note(
@@ -73,7 +73,7 @@ def _get(
         return Downloader(ledger, session, progress, folder, not comments_only, refresh).get(link)
 
 
-def _ffmpeg() -> Path:
+def find_ffmpeg() -> Path:
     """yt-dlp needs the program to join picture and sound."""
     from imageio_ffmpeg import get_ffmpeg_exe
 

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from gaoneng.api.loading import PathLike, as_paths
-from gaoneng.api.workspace import opened
+from gaoneng.api.workspace import opened, solr_url
 from gaoneng.comments import Reading
 from gaoneng.errors import GaonengError
 from gaoneng.files import replacing
@@ -84,6 +84,17 @@ def reindex(
         workspace.library.set_windowing(windowing)
         Index(workspace.library, workspace.engine, progress).sync()
         return len(workspace.library)
+
+
+def create_collection(
+    *, solr: str | None = None, shards: int | None = None, replicas: int = 1
+) -> int:
+    """Make a SolrCloud collection from the configset. Returns its number of shards."""
+    from gaoneng.engine.solr import admin, connection
+
+    if not (url := solr_url(solr)):
+        raise GaonengError("name the collection, as in --solr http://localhost:8984/solr/windows")
+    return admin.create_collection(connection.Connection(url), shards, replicas)
 
 
 def export_windows(

@@ -54,7 +54,8 @@ def ready_method(
         from gaoneng.evaluate.protocols import check_labels, fit
 
         with opened(solr, progress) as workspace:
-            examples = others(workspace.examples(chosen.reads_unlabelled), loaded.video)
+            examples = workspace.examples(chosen.reads_unlabelled, chosen.needs_index)
+            examples = others(examples, loaded.video)
             check_labels(name, chosen, examples)
             if chosen.needs_index:
                 admit(workspace, loaded)

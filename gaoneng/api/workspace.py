@@ -1,10 +1,12 @@
 """The library and the engine that one command works with."""
 
 import os
+from bisect import bisect
 from collections.abc import Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,11 +26,19 @@ from gaoneng.timeline.example import Example
 if TYPE_CHECKING:
     from gaoneng.text.vectors import WordVectors
 
+# Past these many comments, more videos cost time and memory and teach a method little.
+MOST_UNLABELLED, MOST_FOR_A_QUERY = 500_000, 250_000
+LEAST_VIDEOS = 5
+
+
+def solr_url(given: str | None) -> str | None:
+    return given or os.environ.get("GAONENG_SOLR_URL")
+
 
 class Workspace:
     def __init__(self, library: Library, solr: str | None, progress: Progress) -> None:
         self.library, self.progress = library, progress
-        self._solr = solr or os.environ.get("GAONENG_SOLR_URL")
+        self._solr = solr_url(solr)
         self._index: Index | None = None
 
     @cached_property
@@ -82,9 +92,26 @@ class Workspace:
         )
         raise GaonengError(f"{name}: no such {sought} in the library; {remedy}")
 
-    def examples(self, unlabelled: bool = False) -> list[Example]:
-        entries = [entry for entry in self.library.entries() if entry.labels or unlabelled]
-        return list(map(self.library.example, self.progress.track("Loading videos", entries)))
+    def examples(self, unlabelled: bool = False, for_a_query: bool = False) -> list[Example]:
+        """The labelled videos, and with `unlabelled` the rest; a sample where they are too many."""
+        entries = self.library.entries()
+        chosen = [entry for entry in entries if entry.labels]
+        if for_a_query:
+            chosen = self._sample(chosen, MOST_FOR_A_QUERY, "labelled")
+        if unlabelled:
+            rest = [entry for entry in entries if not entry.labels]
+            chosen += self._sample(rest, MOST_UNLABELLED, "unlabelled")
+        chosen.sort(key=lambda entry: entry.name)
+        return list(map(self.library.example, self.progress.track("Loading videos", chosen)))
+
+    def _sample(self, entries: list[Entry], most: int, kind: str) -> list[Entry]:
+        """Videos with about `most` comments in all. Digests shuffle them, alike each time."""
+        shuffled = sorted(entries, key=lambda entry: entry.digest)
+        fitting = bisect(list(accumulate(entry.comments for entry in shuffled)), most)
+        sample = shuffled[: max(fitting, LEAST_VIDEOS)]
+        if len(sample) < len(entries):
+            self.progress.status(f"Learning from {len(sample)} of {len(entries):,} {kind} videos.")
+        return sample
 
     def labelled(self, unlabelled: bool = False) -> list[Example]:
         """`examples`, of which some must have labels."""

@@ -22,6 +22,7 @@ COMMANDS = {
     "download": "download:download",
     "serve": "serve:serve",
     "recap": "recap:recap",
+    "embed": "embed:embed",
     "index": "library:index",
     "search": "search:search",
     "list": "library:list_videos",
@@ -30,6 +31,8 @@ COMMANDS = {
     "train": "train:train",
     "compare": "compare:compare",
     "export-windows": "library:export_windows",
+    "doctor": "setup:doctor",
+    "create-collection": "setup:create_collection",
 }
 
 
@@ -59,7 +62,11 @@ def _application(names: Sequence[str]) -> typer.Typer:
 
     for name in names:
         module, _, function = COMMANDS[name].partition(":")
-        application.command(name)(getattr(import_module(f"{__name__}.{module}"), function))
+        command = getattr(import_module(f"{__name__}.{module}"), function)
+        if isinstance(command, typer.Typer):
+            application.add_typer(command, name=name)
+        else:
+            application.command(name)(command)
     return application
 
 

@@ -75,6 +75,12 @@ class Library:
             migrate(db, path)
             yield cls(folder, db)
 
+    def check(self) -> None:
+        """Read the whole file, and raise if it is damaged."""
+        (found,) = self._db.execute("PRAGMA quick_check(1)").fetchone()
+        if found != "ok":
+            raise sqlite3.DatabaseError("database disk image is malformed")
+
     def writing(self) -> AbstractContextManager[None]:
         """A block that changes the library wholly or not at all, with no other writer between."""
         return transaction(self._db)

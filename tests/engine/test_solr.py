@@ -1,6 +1,4 @@
-import json
 import os
-import shutil
 import socket
 import subprocess
 import sys
@@ -135,46 +133,3 @@ def test_both_engines_agree_on_real_films(solr_url):
             assert all(
                 best.video == "喜劇之王" and best.start <= 3360 < best.end for best, *_ in found
             )
-
-
-@pytest.fixture(scope="module")
-def service():
-    local_solr.install()
-    config = [local_solr.PREFIX / "bin" / "docker-compose", "config", "--format", "json"]
-    output = subprocess.run(config, cwd=CHECKOUT, capture_output=True, check=True).stdout
-    return json.loads(output)["services"]["solr"]
-
-
-def test_the_compose_file_pins_solr_and_keeps_to_loopback(service):
-    assert service["image"] == f"solr:{local_solr.VERSION}"
-    assert [port["host_ip"] for port in service["ports"]] == ["127.0.0.1"]
-    assert {v["target"]: v["type"] for v in service["volumes"]}["/var/solr"] == "volume"
-
-
-def test_the_compose_command_makes_a_healthy_core_by_the_images_own_scripts(service, tmp_path):
-    """The image's fixed folders are moved under tmp_path; the scripts are otherwise as shipped."""
-    scripts = shutil.copytree(local_solr.DISTRIBUTION / "docker" / "scripts", tmp_path / "bin")
-    (tmp_path / "initdb").mkdir()
-    moves = {
-        "/var/solr": tmp_path,
-        "/opt/solr": local_solr.DISTRIBUTION,
-        "/docker-entrypoint-initdb.d": tmp_path / "initdb",
-    }
-    # The image's user is not root, as the tests' may be.
-    (scripts / "solr").write_text('#!/bin/sh\nexec /opt/solr/bin/solr "$@" --force\n')
-    for script in scripts.iterdir():
-        text = script.read_text()
-        for fixed, moved in moves.items():
-            text = text.replace(fixed, str(moved))
-        script.write_text(text)
-        script.chmod(0o755)
-    mounts = {volume["target"]: volume["source"] for volume in service["volumes"]}
-    start = [str(scripts / "docker-entrypoint.sh"), *(mounts.get(a, a) for a in service["command"])]
-    port = local_solr.free_port()
-    env = local_solr.environment(tmp_path, port)
-    env["PATH"] = f"{scripts}{os.pathsep}{env['PATH']}"
-    check = [word.replace("8983", str(port)) for word in service["healthcheck"]["test"][1:]]
-    assert subprocess.run(check).returncode != 0
-    with local_solr.serving(start, tmp_path, env) as core:
-        assert subprocess.run(check).returncode == 0
-        assert api.index(sample.NOODLES, solr=core).added == ["sample-noodle-master"]

@@ -1,0 +1,32 @@
+"""`gaoneng doctor` and `create-collection`."""
+
+from typing import Annotated
+
+from typer import Exit, Option
+
+from gaoneng import api
+from gaoneng.cli.options import Json, Solr
+from gaoneng.cli.terminal import Terminal, print_json, print_table
+
+
+def doctor(solr: Solr = None, as_json: Json = False) -> None:
+    """Check the set-up, and say how to mend it."""
+    with Terminal() as terminal:
+        checks = api.doctor(solr=solr, progress=terminal)
+    if as_json:
+        for check in checks:
+            print_json(check._asdict())
+    else:
+        print_table(("part", "state", "detail"), checks)
+    if any(check.state == "broken" for check in checks):
+        raise Exit(1)
+
+
+def create_collection(
+    solr: Solr = None,
+    shards: Annotated[int | None, Option(metavar="N", help="One a node, unless given.")] = None,
+    replicas: Annotated[int, Option(metavar="N", help="Copies of each shard.")] = 1,
+) -> None:
+    """Make the SolrCloud collection that --solr names."""
+    made = api.create_collection(solr=solr, shards=shards, replicas=replicas)
+    print(f"Made the collection, with {made} shard(s) of {replicas} replica(s).")

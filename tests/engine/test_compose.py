@@ -1,0 +1,84 @@
+"""The compose file, by docker-compose's own reading and the image's own start-up scripts."""
+
+import json
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from gaoneng import api
+from scripts import local_solr
+from tests import sample
+from tests.shared import CHECKOUT
+
+
+@pytest.fixture(scope="module")
+def services():
+    local_solr.install()
+    compose = local_solr.PREFIX / "bin" / "docker-compose"
+    config = [compose, "--profile", "cloud", "config", "--format", "json"]
+    output = subprocess.run(config, cwd=CHECKOUT, capture_output=True, check=True).stdout
+    return json.loads(output)["services"]
+
+
+def as_the_image_runs(service, folder, port, renamed=None):
+    """The image's fixed folders are moved under `folder`; its scripts are otherwise as shipped."""
+    scripts = shutil.copytree(local_solr.DISTRIBUTION / "docker" / "scripts", folder / "bin")
+    (folder / "initdb").mkdir()
+    moves = {
+        "/var/solr": folder,
+        "/opt/solr": local_solr.DISTRIBUTION,
+        "/docker-entrypoint-initdb.d": folder / "initdb",
+    }
+    # The image's user is not root, as the tests' may be.
+    (scripts / "solr").write_text('#!/bin/sh\nexec /opt/solr/bin/solr "$@" --force\n')
+    for script in scripts.iterdir():
+        text = script.read_text()
+        for fixed, moved in moves.items():
+            text = text.replace(fixed, str(moved))
+        script.write_text(text)
+        script.chmod(0o755)
+    names = {volume["target"]: volume["source"] for volume in service["volumes"]} | (renamed or {})
+    start = [scripts / "docker-entrypoint.sh", *(names.get(a, a) for a in service["command"])]
+    env = local_solr.environment(folder, port)
+    env["PATH"] = f"{scripts}{os.pathsep}{env['PATH']}"
+    return local_solr.Server(start, folder, env)
+
+
+def is_healthy(service, port):
+    check = [word.replace("8983", str(port)) for word in service["healthcheck"]["test"][1:]]
+    return subprocess.run(check).returncode == 0
+
+
+def test_each_service_pins_solr_and_keeps_to_loopback(services):
+    assert {name: each.get("profiles") for name, each in services.items()} == {
+        "solr": None,
+        "node1": ["cloud"],
+        "node2": ["cloud"],
+    }
+    for service in services.values():
+        assert service["image"] == f"solr:{local_solr.VERSION}"
+        assert [port["host_ip"] for port in service["ports"]] == ["127.0.0.1"]
+        assert {v["target"]: v["type"] for v in service["volumes"]}["/var/solr"] == "volume"
+
+
+def test_the_default_service_makes_a_healthy_core(services, tmp_path):
+    service, port = services["solr"], local_solr.free_port()
+    assert not is_healthy(service, port)
+    with as_the_image_runs(service, tmp_path, port) as server:
+        local_solr.wait_until(lambda: is_healthy(service, port), server)
+        assert api.index(sample.NOODLES, solr=server.core).added == ["sample-noodle-master"]
+
+
+def test_the_cloud_profile_makes_a_cluster_of_two(services, tmp_path):
+    first, second = local_solr.free_port(also=1000), local_solr.free_port()
+    zookeeper = {"node1:9983": f"127.0.0.1:{first + 1000}"}
+    with (
+        as_the_image_runs(services["node1"], tmp_path / "1", first) as one,
+        as_the_image_runs(services["node2"], tmp_path / "2", second, zookeeper) as two,
+    ):
+        local_solr.wait_until(lambda: is_healthy(services["node1"], first), one)
+        local_solr.wait_until(lambda: is_healthy(services["node2"], second), two)
+        assert api.create_collection(solr=one.core) == 2
+        assert api.index(sample.NOODLES, solr=two.core).added == ["sample-noodle-master"]

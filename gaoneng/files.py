@@ -89,6 +89,10 @@ def replacing(target: Path) -> Iterator[Path]:
         with draft.open("r+b") as written:
             os.fsync(written.fileno())
         draft.replace(target)
+    except OSError as error:
+        if error.filename in (None, str(draft), draft):
+            error.filename = str(target)  # the name that the user knows
+        raise
     finally:
         draft.unlink(missing_ok=True)
 

@@ -110,12 +110,12 @@ def environment(folder: Path, port: int) -> dict[str, str]:
 
 
 @contextmanager
-def running(port: int | None = None) -> Iterator[Server]:
+def running(port: int | None = None, configset: Path = CONFIGSET) -> Iterator[Server]:
     """A Solr with an empty core."""
     install()
     with tempfile.TemporaryDirectory(prefix="solr-", ignore_cleanup_errors=True) as name:
         folder = Path(name)
-        shutil.copytree(CONFIGSET, folder / "data" / "windows")
+        shutil.copytree(configset, folder / "data" / "windows")
         (folder / "data" / "windows" / "core.properties").touch()
         env = environment(folder, port or free_port())
         with Server([SOLR, "start", "-f", "--force"], folder, env) as server:

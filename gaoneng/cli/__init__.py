@@ -1,5 +1,6 @@
 """The command line: parse, call the API, show."""
 
+import errno
 import gc
 import io
 import os
@@ -34,6 +35,7 @@ COMMANDS = {
     "doctor": "setup:doctor",
     "create-collection": "setup:create_collection",
 }
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def _show_version(asked: bool) -> None:
@@ -84,7 +86,8 @@ def run(arguments: Sequence[str]) -> int:
     except GaonengError as error:
         tell(str(error))
     except OSError as error:
-        tell(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        remedy = "; make room, and run the command again" * (error.errno in _NO_ROOM)
+        tell((f"{error.filename}: {error.strerror}" if error.filename else str(error)) + remedy)
     except MemoryError:
         tell("out of memory; close other programs, or give fewer or smaller files")
     return 1

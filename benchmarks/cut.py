@@ -1,14 +1,10 @@
 """Cutting four 30 s clips out of 720p H.264, against the usual tools.
 
-    python -m benchmarks.cut [--film FILE] [--skip NAME]...
-
 The peers are installed in `.cache/cut-peers`, apart from the project.
 """
 
-import argparse
 import json
 import re
-import resource
 import subprocess
 import sys
 import tempfile
@@ -18,7 +14,7 @@ from pathlib import Path
 import av
 from imageio_ffmpeg import get_ffmpeg_exe
 
-from benchmarks.timing import GAONENG, print_table, time_command
+from benchmarks.timing import GAONENG, Cost, print_table, time_command
 from tests.shared import CHECKOUT, DATA
 
 PEERS = ("smartcut==1.7", "moviepy==2.2.1")
@@ -52,11 +48,11 @@ def install_peers() -> Path:
     return venv / "bin"
 
 
-def make_loop(film: Path | None, folder: Path) -> None:
+def make_loop(folder: Path) -> None:
     """`LOOP` seconds of picture, with keyframes at most 5 s apart, and of sound."""
-    made_up = ["-f lavfi -i testsrc2=s=1280x720,noise=alls=6:allf=t -f lavfi -i anoisesrc=c=pink"]
     ffmpeg(
-        *(["-stream_loop -1 -i", film] if film else made_up),
+        "-stream_loop -1 -i",
+        SINTEL,
         f"-t {LOOP} -an -s 1280x720 -r {FPS} -pix_fmt yuv420p -c:v libx264 -crf 21 -g {5 * FPS}",
         folder / "picture.mp4",
         f"-t {LOOP} -vn -ar 48000 -ac 2 -b:a 160k",
@@ -103,16 +99,8 @@ def contenders(
     }
 
 
-def measure(command: Command, reel: Path, runs: int) -> tuple[float, str, str]:
-    """Seconds, CPU seconds and peak MiB."""
-
-    def cpu() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
-    before = cpu()
-    cost = time_command(command, runs=runs, before=lambda: reel.unlink(missing_ok=True))
-    return cost.seconds, f"{(cpu() - before) / runs:.1f}", f"{cost.mebibytes:.0f}"
+def measure(command: Command, reel: Path) -> Cost:
+    return time_command(command, runs=3, before=lambda: reel.unlink(missing_ok=True))
 
 
 def edge_ssim(reel: Path, video: Path, spans: Sequence[tuple[float, float]]) -> float:
@@ -127,21 +115,18 @@ def edge_ssim(reel: Path, video: Path, spans: Sequence[tuple[float, float]]) -> 
     return min(map(float, scores))
 
 
-def against_peers(folder: Path, skipped: Sequence[str]) -> Iterator[Sequence[object]]:
+def against_peers(folder: Path) -> Iterator[Sequence[object]]:
     video, reel = folder / "video.mp4", folder / "reel.mp4"
     spans, ours = make_video(video, 5), None
     for name, command in contenders(video, spans, reel, install_peers()).items():
-        if name.startswith(tuple(skipped)):
-            continue
-        runs = 1 if name in ("moviepy", "FFmpeg veryfast") else 3
-        seconds, cpu, memory = measure(command, reel, runs)
+        seconds, memory = measure(command, reel)
         ours = ours or seconds
         with av.open(str(reel)) as file:
             frames = file.streams.video[0].frames
         is_exact = "own bounds" not in name and "copy" not in name
         ssim = f"{edge_ssim(reel, video, spans):.3f}" if is_exact else "not exact"
         size = f"{reel.stat().st_size / 1e6:.0f}"
-        yield name, f"{seconds:.2f}", f"{seconds / ours:.1f}", cpu, memory, frames, ssim, size
+        yield name, f"{seconds:.2f}", f"{seconds / ours:.1f}", f"{memory:.0f}", frames, ssim, size
 
 
 def by_length(folder: Path) -> Iterator[Sequence[object]]:
@@ -150,26 +135,16 @@ def by_length(folder: Path) -> Iterator[Sequence[object]]:
         video, row = folder / f"long.{kind}", [kind]
         for minutes in (5, 50):
             make_video(video, minutes)
-            row.append(f"{measure(exact_cut(video, reel), reel, 3)[0]:.2f}")
+            row.append(f"{measure(exact_cut(video, reel), reel).seconds:.2f}")
             video.unlink()
         yield row
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    film = SINTEL if SINTEL.exists() else None
-    parser.add_argument("--film", type=Path, default=film, help="footage with sound, to loop")
-    parser.add_argument("--skip", action="append", default=[], help="a tool to leave out")
-    options = parser.parse_args()
     CACHE.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(dir=CACHE) as name:
-        make_loop(options.film, Path(name))
-        shown = options.film.name if options.film else "a test pattern"
-        print(f"{len(STARTS) * LENGTH * FPS} frames of {shown}; {', '.join(PEERS)}\n")
-        header = ("tool", "s", "× the first", "CPU s", "MiB", "frames", "edge SSIM", "MB")
-        print_table(header, against_peers(Path(name), options.skip))
+        make_loop(Path(name))
+        print(f"{len(STARTS) * LENGTH * FPS} frames of {SINTEL.name}; {', '.join(PEERS)}\n")
+        header = ("tool", "s", "× the first", "MiB", "frames", "edge SSIM", "MB")
+        print_table(header, against_peers(Path(name)))
         print_table(("source", "5 minutes, s", "50 minutes, s"), by_length(Path(name)))
-
-
-if __name__ == "__main__":
-    main()

@@ -1,7 +1,5 @@
 """Each reader on a small real file and a large generated one, beside a peer where there is one.
 
-    python -m benchmarks.readers [COMMENTS]
-
 A peer only parses: it makes no columns, sorts nothing and survives no damage.
 """
 
@@ -9,11 +7,10 @@ import random
 import sys
 import tempfile
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from benchmarks.timing import print_table, time_call, time_command
+from benchmarks.timing import apart, print_table, time_call, time_command
 from gaoneng.comments import read_comments
 from tests.comments.samples import WRITERS
 from tests.shared import DATA
@@ -54,8 +51,7 @@ def generate(name: str, path: Path, size: int) -> None:
 
 def process_cost(code: str, path: Path) -> str:
     program = f"import sys, pathlib; path = pathlib.Path(sys.argv[1]); {code}"
-    cost = time_command([sys.executable, "-c", program, path], runs=1)
-    return f"{cost.seconds:.2f} s, {cost.mebibytes:.0f} MiB"
+    return str(time_command([sys.executable, "-c", program, path], runs=1))
 
 
 def call_costs(real: Path, peer: str | None) -> tuple[str, str]:
@@ -70,21 +66,15 @@ def call_costs(real: Path, peer: str | None) -> tuple[str, str]:
 
 def rows(large: Path, size: int) -> Iterator[list[str]]:
     for name, (sample, peer) in CASES.items():
-        # Apart, because a child's peak memory starts from its parent's.
-        with ProcessPoolExecutor(1) as worker:
-            ours, theirs = worker.submit(call_costs, DATA / sample, peer).result()
-            worker.submit(generate, name, large, size).result()
+        ours, theirs = apart(call_costs, DATA / sample, peer)
+        apart(generate, name, large, size)
         theirs_large = process_cost(PEERS[peer], large) if peer else ""
         yield [name, ours, process_cost(OURS, large), peer or "", theirs, theirs_large]
 
 
 def main() -> None:
-    size = int(sys.argv[1]) if len(sys.argv) > 1 else 1_000_000
+    size = 1_000_000
     large = f"{size:,} comments, whole process"
     with tempfile.TemporaryDirectory() as folder:
         header = ["format", "real file", large, "peer", "peer: real file", "peer: large file"]
         print_table(header, rows(Path(folder, "large"), size))
-
-
-if __name__ == "__main__":
-    main()

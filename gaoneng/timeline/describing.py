@@ -131,6 +131,7 @@ class _Scene:
             else:
                 new = not set(term) & set("".join(chosen))
                 term = whole_phrase(term, self.folded) if new and len(term) > 1 else term
+                new = new and not any(term in other or other in term for other in chosen)
             if new and term and term not in STOP_WORDS:
                 chosen.append(term)
                 if len(chosen) == KEYWORDS:

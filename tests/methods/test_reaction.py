@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -149,3 +150,10 @@ def test_accuracy_on_videos_left_out(method, name, least_p_at_10, least_ap):
     figures = result.figures()
     assert figures.p_at_10 >= least_p_at_10
     assert figures.ap >= least_ap
+
+
+def test_no_keyword_of_a_clip_repeats_another():
+    clips = [clip for file in sample.FILES for clip in gaoneng.find(file).clips]
+    pairs = [pair for clip in clips for pair in permutations(clip.keywords, 2)]
+    assert len(pairs) > 100
+    assert [(a, b) for a, b in pairs if a in b and not a.isascii()] == []

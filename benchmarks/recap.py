@@ -11,7 +11,7 @@ import random
 import resource
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -20,16 +20,21 @@ from benchmarks import recap_scores as scores
 from benchmarks.recap_films import Film, films_in
 from benchmarks.timing import GAONENG, print_table, time_command
 from gaoneng.api.recapping import CHECKER, ENCODER, MODEL
+from gaoneng.numerics import Floats
 from gaoneng.progress import LOGGED
 from gaoneng.recap.language import sentences_of
 from gaoneng.recap.outline import Outline
 from gaoneng.recap.result import Recap
 from gaoneng.recap.selecting import Encode
-from gaoneng.recap.telling import tell, to_tell
+from gaoneng.recap.telling import tell, to_summarise
 from gaoneng.recap.writing import Verifier, Writer
 
 WORDS = 700
+FILMS = 10
+ROUGES = ("ROUGE-1", "ROUGE-2", "ROUGE-Lsum")
+SCENE_SCORES = ("salient: precision", "salient: recall", "turning points")
 WRITER, VERIFIER = Writer(MODEL, LOGGED), Verifier(CHECKER, LOGGED)
+VECTORS: dict[str, Floats] = {}
 
 
 @cache
@@ -39,21 +44,30 @@ def encoder() -> Encode:
     return Encoder(ENCODER, LOGGED)
 
 
+def encoded(texts: Sequence[str]) -> Floats:
+    new = [text for text in texts if text not in VECTORS]
+    VECTORS.update(zip(new, encoder()(new), strict=True))
+    return np.array([VECTORS[text] for text in texts])
+
+
 @cache
-def recap(
-    film: Film, merge: bool = True, topics: bool = True, check: bool = True, encode: bool = True
-) -> Recap:
+def outline_of(film: Film, **options: bool) -> Outline:
+    return Outline(film.story, **options)
+
+
+@cache
+def recap(film: Film, check: bool = True, encode: bool = True) -> Recap:
     """What `api.recap` does, with one step or another left out."""
-    outline = Outline(film.story, merge=merge, count_topics=topics)
-    written = WRITER.sentences(outline, to_tell(outline, WORDS))
+    outline = outline_of(film)
+    written = WRITER.sentences(outline, to_summarise(outline, WORDS))
     if check:
         written = VERIFIER.entailed(outline, written)
-    return tell(outline, WORDS, written, encoder() if encode else None)
+    return tell(outline, WORDS, written, encoded if encode else None)
 
 
 @cache
-def fast(film: Film) -> Recap:
-    return tell(Outline(film.story), WORDS)
+def fast(film: Film, **options: bool) -> Recap:
+    return tell(outline_of(film, **options), WORDS)
 
 
 def first_words(film: Film) -> str:
@@ -67,21 +81,22 @@ def random_sentences(film: Film) -> str:
     return "\n".join(sentences[at] for at in sorted(order[: enough + 1]))
 
 
-RECAPS: dict[str, Callable[[Film], Recap]] = {
-    "`--fast`": fast,
-    "**`recap`**": recap,
-    "without merging": lambda film: recap(film, merge=False),
-    "without topic words": lambda film: recap(film, topics=False),
-    "without the encoder": lambda film: recap(film, encode=False),
-    "`--checker none`": lambda film: recap(film, check=False),
+RECAPS: dict[str, Callable[[Film], Recap]] = {"`--fast`": fast, "**`recap`**": recap}
+# With and without each step. Leaving out either of the first two would mean summarising afresh.
+STEPS: dict[str, tuple[Callable[[Film], Recap], Callable[[Film], Recap]]] = {
+    "merging, to `--fast`": (fast, partial(fast, merge=False)),
+    "topic words, to `--fast`": (fast, partial(fast, count_topics=False)),
+    "the encoder": (recap, partial(recap, encode=False)),
+    "the checker": (recap, partial(recap, check=False)),
+    "all three models": (recap, fast),
 }
 
 
-def figures(rows: Sequence[Sequence[float]]) -> list[str]:
+def figures(rows: Sequence[Sequence[float]], form: str = ".1f") -> list[str]:
     """Each column's mean over the films that have it, and its standard error."""
     columns = [column[~np.isnan(column)] for column in np.array(rows).T]
     return [
-        f"{column.mean():.1f} ± {column.std(ddof=1) / len(column) ** 0.5:.1f}"
+        f"{column.mean():{form}} ± {column.std(ddof=1) / len(column) ** 0.5:.1f}"
         if len(column) > 1
         else "-"
         for column in columns
@@ -100,26 +115,37 @@ def wording(films: Sequence[Film]) -> None:
         pairs = [(systems[name](film), film.summary) for film in films]
         return [name, *figures([[*scores.rouge(*pair), bert_score(*pair)] for pair in pairs])]
 
-    print_table(["", "ROUGE-1", "ROUGE-2", "ROUGE-Lsum", "BERTScore"], map(row, systems))
+    print_table(["", *ROUGES, "BERTScore"], map(row, systems))
+
+
+def told(film: Film, made: Recap) -> set[int]:
+    return set().union(*(film.labelled_scenes(p.first, p.last) for p in made.passages))
 
 
 def scenes(films: Sequence[Film]) -> None:
-    def told(film: Film, make: Callable[[Film], Recap]) -> set[int]:
-        return set().union(*(film.labelled_scenes(p.first, p.last) for p in make(film).passages))
-
     def rows() -> Iterator[list[str]]:
-        for name, make in list(RECAPS.items())[:4]:
-            chosen = {film: told(film, make) for film in films}
-            count = f"{np.mean([len(each) for each in chosen.values()]):.0f}"
-            yield [name, count, *figures([scores.scene_scores(*each) for each in chosen.items()])]
-            at_random = [scores.random_scene_scores(f, len(each)) for f, each in chosen.items()]
-            yield ["… as many at random", count, *figures(at_random)]
-        counts = {film: len(told(film, recap)) for film in films}
-        longest = [scores.scene_scores(f, scores.longest_scenes(f, n)) for f, n in counts.items()]
-        count = f"{np.mean(list(counts.values())):.0f}"
-        yield ["the longest, as many as `recap`", count, *figures(longest)]
+        for name, make in RECAPS.items():
+            chosen = {film: told(film, make(film)) for film in films}
+            counts = {film: len(each) for film, each in chosen.items()}
+            yield [name, *figures([[counts[f], *scores.scene_scores(f, chosen[f])] for f in films])]
+            at_random = [scores.random_scene_scores(*each) for each in counts.items()]
+            yield ["… as many at random", "", *figures(at_random)]
+            longest = [scores.scene_scores(f, scores.longest_scenes(f, counts[f])) for f in films]
+            yield ["… as many of the longest", "", *figures(longest)]
 
-    print_table(["", "scenes", "salient: precision", "salient: recall", "turning points"], rows())
+    print_table(["", "scenes", *SCENE_SCORES], rows())
+
+
+def steps(films: Sequence[Film]) -> None:
+    def marks(film: Film, made: Recap) -> Floats:
+        chosen = scores.scene_scores(film, told(film, made))
+        return np.array([*scores.rouge(made.summary, film.summary), *chosen])
+
+    rows = (
+        [name, *figures([marks(f, whole(f)) - marks(f, without(f)) for f in films], "+.1f")]
+        for name, (whole, without) in STEPS.items()
+    )
+    print_table(["added by", *ROUGES, *SCENE_SCORES], rows)
 
 
 def parsing(films: Sequence[Film]) -> None:
@@ -130,8 +156,7 @@ def parsing(films: Sequence[Film]) -> None:
 
 
 def speed(films: Sequence[Film]) -> None:
-    """Whole commands on two threads, with the models on disk and no answer kept."""
-    by_length = sorted(films, key=lambda film: len(film.story.text))
+    """Whole commands on two threads, for the film of median length, with no answer kept."""
 
     def row(film: Film, *options: str) -> list[str]:
         with tempfile.TemporaryDirectory() as home:
@@ -143,26 +168,28 @@ def speed(films: Sequence[Film]) -> None:
         numbers = (f"{number:.1f}" for number in (cost.seconds, cpu, cost.mebibytes / 1024, load))
         return [name, f"{words:,}", *numbers]
 
-    median, longest = by_length[len(films) // 2], by_length[-1]
+    median = sorted(films, key=lambda film: len(film.story.text))[len(films) // 2]
     print_table(
         ["", "words", "seconds", "CPU seconds", "GiB", "load before"],
-        (row(film, *options) for options in ([], ["--fast"]) for film in (median, longest)),
+        (row(median, *options) for options in ([], ["--fast"])),
     )
 
 
 def main() -> None:
-    tables = {table.__name__: table for table in (speed, parsing, wording, scenes)}
+    tables = {table.__name__: table for table in (parsing, wording, scenes, steps, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--only", choices=tables, action="append", help="one table; repeatable")
+    parser.add_argument("--films", type=int, default=FILMS, help="how many of the test split")
     arguments = parser.parse_args()
-    films = films_in(arguments.folder)
-    reported = [film for film in films if not film.for_tuning]
-    if not reported:
+    unseen = [film for film in films_in(arguments.folder) if not film.for_tuning]
+    # Those with both kinds of label first, then by name.
+    films = sorted(unseen, key=lambda film: "salient_scenes" not in film.labels)[: arguments.films]
+    if not films:
         parser.error(f"{arguments.folder} holds no film of the test split")
-    print(f"{len(reported)} films: {', '.join(film.folder.name for film in reported)}\n")
+    print(f"{len(films)} films: {', '.join(film.folder.name for film in films)}\n")
     for name in arguments.only or tables:
-        tables[name](films if name == "speed" else reported)
+        tables[name](films)
 
 
 if __name__ == "__main__":

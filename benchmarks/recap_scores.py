@@ -26,6 +26,7 @@ def _sentences(text: str) -> list[str]:
     return [sentence for line in text.splitlines() for sentence in sentences_of(line)]
 
 
+@cache
 def rouge(recap: str, summary: str) -> list[float]:
     scores = _scorer().score(*("\n".join(_sentences(text)) for text in (summary, recap)))
     return [100 * scores[name].fmeasure for name in ROUGES]
@@ -52,7 +53,7 @@ class BertScore:
     def _parts(self) -> tuple[Any, Any]:
         from transformers import AutoModel, AutoTokenizer
 
-        from gaoneng.recap.models import quickest_type
+        from gaoneng.recap.quantising import quickest_type
 
         model = AutoModel.from_pretrained(
             self.MODEL, num_hidden_layers=self.LAYER, dtype=quickest_type(), use_safetensors=True

@@ -14,10 +14,10 @@ from gaoneng.recap.outline import Outline
 from gaoneng.recap.reading import read_story
 from gaoneng.recap.result import Recap
 from gaoneng.recap.story import Story
-from gaoneng.recap.telling import tell, to_tell
+from gaoneng.recap.telling import tell, to_summarise
 from gaoneng.recap.writing import Verifier, Writer
 
-MODEL = "facebook/bart-large-cnn"
+MODEL = "google/flan-t5-large"
 CHECKER = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 NO_CHECKER = "none"
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -87,7 +87,7 @@ def _written(
     if language != "English" and model == MODEL:
         return None  # known without fetching it
     require_extra("recap", "recap without --fast", "torch", "transformers")
-    numbers = to_tell(outline, words)
+    numbers = to_summarise(outline, words)
     writer = Writer(model, progress)
     if not writer.writes(language, [outline.sequences[number].text for number in numbers[:2]]):
         return None

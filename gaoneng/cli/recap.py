@@ -31,7 +31,7 @@ def recap(
         Option(
             metavar="NAME",
             help="Summarises scenes: a Hugging Face name or a folder. "
-            "[default: facebook/bart-large-cnn]",
+            "[default: google/flan-t5-large]",
         ),
     ] = None,
     checker: Annotated[

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from gaoneng.recap.cast import Cast
 from gaoneng.recap.language import (
@@ -24,6 +24,7 @@ from gaoneng.timeline.spans import Span
 
 # In words.
 SHORTEST = 5
+SHORTEST_WRITTEN = 4
 SHORTEST_FATE = 2
 LONGEST = 48
 SHORTEST_SPEECH = 9
@@ -74,38 +75,35 @@ def extracted(number: int, outline: Outline) -> list[Candidate]:
     order = 0
     for line, scene in zip(sequence.lines, sequence.scenes, strict=True):
         place = Candidate("", number, order, scene, scene)
+        sayings = _sayings(line)
         if line.speaker is None:
-            sentences = sentences_of(without_asides(line.text))
-            found += narrative(sentences, place, outline)
-            order += len(sentences)
-            continue
-        speech = _attributed(line)
-        if SHORTEST_SPEECH <= length(speech) <= LONGEST and is_closed(line.text):
-            found.append(replace(place, text=speech, quoted=True))
-        order += 1
+            found += narrative(sayings, place, outline)
+        elif SHORTEST_SPEECH <= length(sayings[0]) <= LONGEST and is_closed(line.text):
+            found.append(replace(place, text=sayings[0], quoted=True))
+        order += len(sayings)
     return found
 
 
-def around(written: list[Candidate], own: list[Candidate]) -> list[Candidate]:
-    """A sequence's written sentences, with its own from before and after the part they tell.
-
-    Models tell how a scene opens, and often stop short of how it ends.
-    """
-    stems = [set(map(stem, content_words(candidate.text))) for candidate in own]
-    told = [
-        own[max(range(len(own)), key=lambda at: len(stems[at] & words))].order
-        for words in (set(map(stem, content_words(sentence.text))) for sentence in written)
-        if own
+def around(written: list[Candidate], own: list[Candidate], sequence: Sequence) -> list[Candidate]:
+    """A sequence's written sentences, set among its own at the speech that they tell."""
+    if not written:
+        return own
+    told = {stem(word) for candidate in written for word in content_words(candidate.text)}
+    weights = [
+        0 if line.speaker is None else len(told.intersection(map(stem, content_words(line.text))))
+        for line in sequence.lines
     ]
-    if not told:
-        return written or own
+    middle = next(at for at, done in enumerate(accumulate(weights)) if 2 * done >= sum(weights))
+    before = sum(len(_sayings(line)) for line in sequence.lines[:middle])
     moved: dict[Candidate, Candidate] = {}
     for candidate in own:
-        outside = not min(told) <= candidate.order <= max(told)
-        if outside and (candidate.follows is None or candidate.follows in moved):
-            order = candidate.order + (_APART if candidate.order > max(told) else -_APART)
-            follows = candidate.follows and moved[candidate.follows]
-            moved[candidate] = replace(candidate, order=order, follows=follows)
+        later = candidate.order >= before
+        lead = candidate.follows
+        if not candidate.quoted and (
+            not lead or (lead in moved and (lead.order >= before) == later)
+        ):
+            order = candidate.order + (_APART if later else -_APART)
+            moved[candidate] = replace(candidate, order=order, follows=lead and moved[lead])
     return [*written, *moved.values()]
 
 
@@ -114,7 +112,8 @@ def narrative(sentences: list[str], place: Candidate, outline: Outline) -> list[
     english = outline.story.language == "English"
     found: list[Candidate] = []
     for order, sentence in enumerate(sentences, place.order):
-        shortest = SHORTEST_FATE if outline.tells_a_fate(sentence) else SHORTEST
+        shortest = SHORTEST_WRITTEN if place.written else SHORTEST
+        shortest = SHORTEST_FATE if outline.tells_a_fate(sentence) else shortest
         if not shortest <= length(sentence) <= LONGEST or not _is_whole(sentence):
             continue
         if english and _NOT_NARRATIVE.search(sentence):
@@ -151,6 +150,11 @@ def exchanges(number: int, sequence: Sequence) -> list[Candidate]:
         )
         for order, (start, end) in enumerate(pairwise([*starts, len(lines)]))
     ]
+
+
+def _sayings(line: Line) -> list[str]:
+    """Action sentence by sentence; a speech whole."""
+    return sentences_of(without_asides(line.text)) if line.speaker is None else [_attributed(line)]
 
 
 def _is_whole(sentence: str) -> bool:

@@ -16,16 +16,22 @@ LEAST_GROUNDED = 0.5
 # Models of entailment judge a few lines far better than a whole scene.
 EVIDENCE_WORDS = 110
 NEIGHBOURS_SHARE = 0.3
+# Models make a wife or a son of anyone, and models of entailment let it pass.
+_TIES = re.compile(
+    r"\b(?:wife|husband|(?:boy|girl)friend|fianc|(?:grand)?(?:son|daughter|father|mother)"
+    r"|brother|sister|cousin|niece|nephew|uncle|aunt|boss)(?=e*s?\b)"
+)
 
 
 def is_grounded(sentence: str, sequence: Sequence, outline: Outline) -> bool:
-    """Whether its names, numbers and most of its words are the scenes', and it reports them."""
+    """Whether it reports the scenes, with their names, numbers, ties and mostly their words."""
     source = {stem(part) for word in words_in(sequence.text.lower()) for part in word.split("'")}
     words = content_words(sentence)
     bare = sentence.rstrip(".!。")
     return (
         sum(stem(word) in source for word in words) >= LEAST_GROUNDED * len(words) > 0
         and all(number in sequence.text for number in re.findall(r"\d+", sentence))
+        and set(_TIES.findall(sentence.lower())) <= set(_TIES.findall(sequence.text.lower()))
         and _names_are_real(sentence, source, outline)
         and not _stammers(sentence, outline)
         and not any(line.speaker is not None and bare in line.text for line in sequence.lines)

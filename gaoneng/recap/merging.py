@@ -1,7 +1,7 @@
 """Merging neighbouring scenes that share a main character into sequences that a model can read."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,6 +12,7 @@ from gaoneng.timeline.spans import Span
 
 # In words. With speakers' names, that is near the 512 tokens on which T5 was trained.
 LONGEST = 330
+LEAST_SPEECH = 60
 # Subtitles seldom say who speaks, so there a short pause is the sign that the same people do.
 SAME_PEOPLE_PAUSE = 15.0
 
@@ -42,7 +43,13 @@ class Sequence:
 
     @cached_property
     def text(self) -> str:
-        return "\n".join(f"{n.speaker}: {n.text}" if n.speaker else n.text for n in self.lines)
+        return _transcript(self.lines)
+
+    @cached_property
+    def dialogue(self) -> str:
+        """Its speeches; empty if they are too few to sum up."""
+        speech = _transcript(line for line in self.lines if line.speaker is not None)
+        return speech if length(speech) >= LEAST_SPEECH else ""
 
     @property
     def span(self) -> Span | None:
@@ -59,6 +66,10 @@ def sequences_of(story: Story, cast: Cast, merge: bool = True) -> list[Sequence]
                 part = Sequence(before.lines + lines, before.scenes + part.scenes)
             sequences.append(part)
     return sequences
+
+
+def _transcript(lines: Iterable[Line]) -> str:
+    return "\n".join(f"{n.speaker}: {n.text}" if n.speaker else n.text for n in lines)
 
 
 def _belong_together(before: Sequence, after: Sequence, cast: Cast) -> bool:

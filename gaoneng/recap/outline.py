@@ -24,8 +24,9 @@ CROWDING = 0.5
 INTRODUCED = 4
 _FATE = re.compile(
     r"\b(?:dies|died|(?:is|falls|lies|drops) dead|kill(?:s|ed)|murder(?:s|ed)|is shot|stabs|suicide"
-    r"|shoots(?!.{0,25}(?:look|glance))|arrest(?:s|ed)|escapes|rescues|betray(?:s|ed)|confesses"
-    r"|marries|proposes|pregnant|gives birth|in love|is fired|quits)\b"
+    r"|shoots(?! (?:to|up|out|past)\b|.{0,25}(?:look|glance))|arrest(?:s|ed)|rescues|confesses"
+    r"|(?:escapes|betray(?:s|ed))(?! (?:no|nothing|a|his|her)\b)|marries|proposes|pregnant"
+    r"|gives birth|in love|is fired|quits)\b"
 )
 _PRESENTS = r"\b{}(?: [A-Z]\w+)?(?:,? (?:who )?is|, [^,]{{1,20}},|,) (?:an?|the|his|her) "
 
@@ -85,6 +86,18 @@ class Outline:
             first = (each for each in islice(mentions, 3) if presents.search(each[0]))
             found.update(islice(first, 1))
         return found
+
+    @cached_property
+    def landmarks(self) -> dict[str, int]:
+        """The introductions and the action that tells a fate, with their sequences."""
+        return self.introductions | {
+            sentence: number
+            for number, sequence in enumerate(self.sequences)
+            for line in sequence.lines
+            if line.speaker is None and _FATE.search(line.text)
+            for sentence in sentences_of(without_asides(line.text))
+            if self.tells_a_fate(sentence)
+        }
 
     def tells_a_fate(self, sentence: str) -> bool:
         """Whether it names a main character and a turn that no recap should skip."""

@@ -14,7 +14,7 @@ from gaoneng.recap.candidates import Candidate
 from gaoneng.recap.language import content_words, sentences_of, stem, words_in
 from gaoneng.recap.outline import Outline
 from gaoneng.recap.salience import audience_of, standardised
-from gaoneng.recap.stopwords import STAGE_WORDS
+from gaoneng.recap.stopwords import GESTURES
 from gaoneng.recap.terms import terms_of
 
 Encode = Callable[[Sequence[str]], Floats]
@@ -24,28 +24,30 @@ Encode = Callable[[Sequence[str]], Floats]
 class Weights:
     """From `salience` on, each adds to the logarithm of a sentence's value."""
 
-    pairs: float = 2.0
+    pairs: float = 3.0
     """A likely pair of words, against a likely word."""
     overhead: float = 3.0
     """Words added to each sentence's cost, which favours whole thoughts over scraps."""
-    salience: float = 0.15
+    salience: float = 0.25
     audience: float = 0.25
     favourite: float = 3.0
     """For the audience's few best moments, which must be told however little is said in them."""
     centrality: float = 0.1
     support: float = 0.1
-    quoted: float = -0.1
+    quoted: float = -0.35
     interrupting: float = -0.6
     """For speech, where the rest is a model's narrative."""
-    nameless: float = -0.3
+    nameless: float = -0.6
     written: float = 0.5
     introducing: float = 1.0
     """For the sentence that says who a main character is."""
     gesture: float = -0.2
     """For each word, such as 'nods' or 'door', that tells how a scene is played."""
+    thin: float = -0.2
+    """For each word that a sentence of action lacks of SUBSTANCE: 'Ann and Bo come in'."""
     eventful: float = 0.1
     """For words, such as 'kills' or 'agrees', that plot summaries favour."""
-    fateful: float = 0.5
+    fateful: float = 1.0
     choppy: float = -0.1
     """For each further sentence in a quotation: short ones are greetings and cries."""
     continuing: float = 0.15
@@ -53,6 +55,8 @@ class Weights:
 
 
 WEIGHTS = Weights()
+SUBSTANCE = 3  # content words other than names
+LEAST_PROMINENT = 0.05  # beside the lead: a waiter is no one
 WORDS_A_FAVOURITE = 140
 LEAST_FAVOURITE = 1.5  # standard deviations
 SAME_MEANING = 0.85  # cosine
@@ -140,16 +144,21 @@ def _echoes(one: str, other: str) -> bool:
 
 
 def _merit(candidate: Candidate, outline: Outline, weights: Weights) -> float:
-    named = any(outline.cast.named(link.text) for link in candidate.chain)
-    gestures = sum(word in STAGE_WORDS for word in words_in(candidate.text.lower()))
+    names = (name for link in candidate.chain for name in outline.cast.named(link.text))
+    named = any(outline.cast.prominence[name] >= LEAST_PROMINENT for name in names)
+    gestures = sum(word in GESTURES for word in words_in(candidate.text.lower()))
+    substance = set(content_words(candidate.text)) - outline.cast.name_words - GESTURES
+    fateful = not candidate.quoted and outline.tells_a_fate(candidate.text)
+    action = not (candidate.quoted or candidate.written or fateful)
     return float(
         weights.salience * outline.salience[candidate.sequence]
         + weights.quoted * candidate.quoted
-        + weights.gesture * gestures * (not candidate.quoted)
+        + weights.gesture * gestures * action
         + weights.eventful
         * sum(map(outline.terms.eventfulness, set(content_words(candidate.text))))
         + weights.introducing * (candidate.text in outline.introductions)
-        + weights.fateful * (not candidate.quoted and outline.tells_a_fate(candidate.text))
+        + weights.fateful * fateful
+        + weights.thin * action * max(SUBSTANCE - len(substance), 0)
         + weights.choppy * (len(sentences_of(candidate.text)) - 1)
         + weights.written * candidate.written
         + weights.nameless * (not named and not outline.story.timed)

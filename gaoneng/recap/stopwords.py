@@ -35,6 +35,12 @@ opens pause picks pov pulls pushes quickly reaches room screen shakes shot side 
 sitting slowly small smile smiles sound stand standing stands stares staring starts steps stop stops
 suddenly table throws turn turning turns view voice walk walking walks wall watches watching window
 """
+# Business and scenery. Unlike those, these may be what a story is about, so they are not stopped.
+_BUSINESS = """
+comes crosses goes puts points rises wears wearing hangs sips drinks lights spits grins shrugs sighs
+glares gazes gaze peers waves slides slips lifts sets drops rolls wipes rubs swings spins seated
+hallway doorway corridor stairs desk counter shelf couch cigarette coffee cup glass tray shoulder
+"""
 # Mandarin, then written Cantonese; both in Simplified characters.
 _CHINESE = """
 知道 觉得 怎么 怎样 怎么样 为什么 现在 这里 那里 哪里 真的 不要 不会 不能 不用 不过 还有 这种
@@ -46,6 +52,6 @@ _CHINESE = """
 钟意 中意
 """
 
-STAGE_WORDS = frozenset(_STAGE.split())
+GESTURES = frozenset((_STAGE + _BUSINESS).split())
 ENGLISH_MARKERS = frozenset(_MARKERS.split())
 STOP_WORDS = stopwords.STOP_WORDS | frozenset((_ENGLISH + _STAGE + _CHINESE).split())

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import count
 from typing import Any
 
 import torch
@@ -11,19 +12,21 @@ from transformers.modeling_outputs import BaseModelOutput
 
 from gaoneng.progress import Progress
 from gaoneng.recap.language import is_unspaced
-from gaoneng.recap.models import Pretrained, quickest_type
+from gaoneng.recap.models import TextModel
+from gaoneng.recap.quantising import quickened, quickest_type
 
 MOST_TOKENS_READ = 640
 LEAST_TOKENS_WRITTEN = 30
-MOST_TOKENS_WRITTEN = 64
-INSTRUCTION = "{}\n\nSummarize what happens in this scene."
+MOST_TOKENS_WRITTEN = 56
+READING_SHARE = 0.6  # of the time, for the progress bar
+INSTRUCTION = "Dialogue:\n{}\n\nSummarize this dialogue."
 CHAT_INSTRUCTION = "{}\n\nSummarize what happens above in two sentences, in the same language."
 # A vocabulary made for Chinese takes under a token a character; one that spells it in bytes, two.
 MOST_TOKENS_A_CHARACTER = 1.25
 
 
-class Summariser(Pretrained):
-    """A sequence-to-sequence model such as BART or FLAN-T5, or a chat model."""
+class Summariser(TextModel):
+    """A sequence-to-sequence model such as FLAN-T5 or BART, or a chat model."""
 
     def __init__(self, name: str, progress: Progress) -> None:
         super().__init__(name, "--model", progress)
@@ -37,7 +40,7 @@ class Summariser(Pretrained):
         else:
             raise self._refusal("it is neither a summarising model nor a chat model")
         # On a CPU, the fused attention kernel is several times slower for one token at a time.
-        return self._weights(kind, dtype=quickest_type(), attn_implementation="eager")
+        return quickened(self._weights(kind, dtype=quickest_type(), attn_implementation="eager"))
 
     def can_spell(self, sample: str) -> bool:
         """Whether its vocabulary was made for the sample's script."""
@@ -47,11 +50,13 @@ class Summariser(Pretrained):
         return not is_unspaced(sample) or len(ids) <= MOST_TOKENS_A_CHARACTER * len(sample)
 
     @torch.inference_mode()
-    def summarise(self, texts: Sequence[str], alive: Callable[[], None]) -> list[str]:
-        """`alive` is called often, so that raising from it cancels the work."""
+    def summarise(self, texts: Sequence[str], alive: Callable[[float], None]) -> list[str]:
+        """`alive` is often told the share that is done; raising from it cancels the work."""
+        read = READING_SHARE if self.config.is_encoder_decoder else 0
+        steps = count()
 
         def go_on(written: torch.Tensor, *_: Any, **__: Any) -> torch.Tensor:
-            alive()
+            alive(read + (1 - read) * next(steps) / MOST_TOKENS_WRITTEN)
             return torch.zeros(len(written), dtype=torch.bool)
 
         model = self._model
@@ -75,12 +80,12 @@ class Summariser(Pretrained):
         ids = self.tokenizer(text, add_special_tokens=False).input_ids
         return text if len(ids) <= limit else str(self.tokenizer.decode(ids[:limit]))
 
-    def _encoded(self, texts: Sequence[str], alive: Callable[[], None]) -> dict[str, Any]:
+    def _encoded(self, texts: Sequence[str], alive: Callable[[float], None]) -> dict[str, Any]:
         """Each text is read alone, which spends nothing on padding, and all are written at once."""
         instructed = "t5" in self.config.model_type
         states = []
-        for text in map(self._shortened, texts):
-            alive()
+        for at, text in enumerate(map(self._shortened, texts)):
+            alive(READING_SHARE * at / len(texts))
             prompt = INSTRUCTION.format(text) if instructed else text
             ids = self.tokenizer(prompt, return_tensors="pt").input_ids
             states.append(self._model.get_encoder()(input_ids=ids).last_hidden_state[0])

@@ -13,11 +13,18 @@ from gaoneng.timeline.spans import Span
 
 # Only as many sequences are read as a recap can use: one for each so many of its words.
 WORDS_A_SEQUENCE = 16
+WORDS_A_SUMMARY = 30
 LEAST_SEQUENCES = 6
 
 
 def to_tell(outline: Outline, words: int) -> list[int]:
     return outline.most_salient(max(math.ceil(words / WORDS_A_SEQUENCE), LEAST_SEQUENCES))
+
+
+def to_summarise(outline: Outline, words: int) -> list[int]:
+    """Those with dialogue first: action is narrative already, and can be extracted."""
+    numbers = sorted(to_tell(outline, words), key=lambda n: not outline.sequences[n].dialogue)
+    return numbers[: max(math.ceil(words / WORDS_A_SUMMARY), LEAST_SEQUENCES)]
 
 
 def tell(
@@ -35,9 +42,12 @@ def tell(
         told = [candidate for candidate in written if candidate.sequence == number]
         own = extracted(number, outline)
         # Subtitles' own words are speech, which would sit ill in a passage of narrative.
-        candidates += (told or own) if outline.story.timed else around(told, own)
-    for number in sorted(set(outline.introductions.values()).difference(numbers)):
-        candidates += (c for c in extracted(number, outline) if c.text in outline.introductions)
+        sequence = outline.sequences[number]
+        candidates += (told or own) if outline.story.timed else around(told, own, sequence)
+    # Who the leads are and what becomes of them is told even from a minor scene.
+    for number in sorted(set(outline.landmarks.values()).difference(numbers)):
+        marks = (c for c in extracted(number, outline) if c.text in outline.landmarks)
+        candidates += dict.fromkeys(link for mark in marks for link in mark.chain)
     if not candidates:
         candidates = [c for n in numbers for c in exchanges(n, outline.sequences[n])]
     # A recap of a short film should still be shorter than the film.

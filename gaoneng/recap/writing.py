@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from gaoneng.recap.models import Checker
     from gaoneng.recap.summariser import Summariser
 
-BATCH = 16
+BATCH = 12
 LEAST_ENTAILED = 0.9
 
 
@@ -50,17 +50,21 @@ class Writer:
         batches = math.ceil(len(missing) / BATCH)
         edges = [len(missing) * at // batches for at in range(1, batches + 1)]
         for start, end in pairwise([0, *edges]):
-            alive = partial(self._progress.update, "Summarising scenes", len(known), total)
             batch = missing[start:end]
+            alive = partial(self._report, len(known), len(batch), total)
             for text, summary in zip(batch, self._summariser.summarise(batch, alive), strict=True):
                 self._memo.put(text, summary)
                 known[text] = summary
         return [known[text] for text in texts]
 
+    def _report(self, done: int, batch: int, total: int, share: float) -> None:
+        self._progress.update("Summarising scenes", done + share * batch, total)
+
     def sentences(self, outline: Outline, numbers: Sequence[int]) -> list[Candidate]:
         """Of the summaries of those sequences, less the unfinished and the plainly made up."""
         sequences = [outline.sequences[number] for number in numbers]
-        summaries = self.summaries([sequence.text for sequence in sequences])
+        # Given the action too, a model copies that and skips the plot, which is in what people say.
+        summaries = self.summaries([sequence.dialogue or sequence.text for sequence in sequences])
         found = []
         for number, sequence, summary in zip(numbers, sequences, summaries, strict=True):
             kept = [s if is_grounded(s, sequence, outline) else "" for s in sentences_of(summary)]

@@ -47,7 +47,7 @@ def test_a_recap_is_written_and_a_second_run_writes_nothing():
 def test_an_interrupted_run_resumes(monkeypatch):
     class Interrupted(Told):
         def update(self, task, done, total):
-            if task == "Summarising scenes" and done:
+            if task == "Summarising scenes" and done >= 2:
                 raise KeyboardInterrupt
 
     monkeypatch.setattr(writing, "BATCH", 3)
@@ -56,7 +56,9 @@ def test_an_interrupted_run_resumes(monkeypatch):
     assert len(list((home_folder() / "recaps").iterdir())) == 2
     resumed = Told()
     assert recap(resumed).model == SMALL
-    assert {done for task, done, _ in resumed.tasks if task == "Summarising scenes"} == {2}
+    done = [done for task, done, _ in resumed.tasks if task == "Summarising scenes"]
+    assert done == sorted(done)
+    assert 2 == done[0] < done[-1] < 5
 
 
 def test_a_model_loads_from_a_folder_and_a_changed_one_starts_afresh(tmp_path):
@@ -68,7 +70,7 @@ def test_a_model_loads_from_a_folder_and_a_changed_one_starts_afresh(tmp_path):
         recap(Told(), model=folder)
     AutoTokenizer.from_pretrained(SMALL).save_pretrained(folder)
     assert recap(Told(), model=folder).model == str(folder)
-    assert Memo(str(folder)).get(OUTLINE.sequences[0].text)
+    assert Memo(str(folder)).get(OUTLINE.sequences[0].dialogue)
     (folder / "model.safetensors").rename(folder / "pytorch_model.bin")
     with pytest.raises(GaonengError, match="safetensors"):
         recap(Told(), model=folder)
@@ -76,7 +78,7 @@ def test_a_model_loads_from_a_folder_and_a_changed_one_starts_afresh(tmp_path):
 
 def test_a_chat_model_can_summarise():
     chat = Summariser("HuggingFaceTB/SmolLM2-135M-Instruct", Told())
-    office, ferry = chat.summarise([OUTLINE.sequences[n].text for n in (1, 3)], lambda: None)
+    office, ferry = chat.summarise([OUTLINE.sequences[n].text for n in (1, 3)], lambda _: None)
     assert "Summarize" not in office
     assert "contract" in office
     assert "ferry" in ferry

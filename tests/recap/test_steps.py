@@ -70,6 +70,7 @@ def test_topic_counts_raise_the_salience_of_the_scenes_that_have_them():
         ("Otto tells Helen that the council is closing the lighthouse.", False),
         ("Otto Quinn mends the radio.", False),
         ("Mara has kept the lighthouse for 40 years.", False),
+        ("Otto tells his wife that the council is closing the lighthouse.", False),
         ("Mara tells Mara about the storm.", False),
         ("Mara burns the letter and burns the letter.", False),
         ("Mara marries a rich dentist abroad.", False),

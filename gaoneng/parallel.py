@@ -7,13 +7,15 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from gaoneng.errors import GaonengError
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
+    from multiprocessing.connection import Connection
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -51,32 +53,62 @@ def spread(
 def _in_workers(
     work: Callable[[Task], Result], tasks: Iterable[Task], size: Callable[[Task], int], start: str
 ) -> Iterator[Result]:
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-    from multiprocessing import get_context
+    """Each worker has a pipe of its own, which ends when it dies.
 
-    workers = min(cores(), 61)  # the most that Windows allows
-    pool = ProcessPoolExecutor(workers, get_context(start), _become_worker)
+    ProcessPoolExecutor's workers share one: if any dies while answering, it waits for ever.
+    """
+    from concurrent.futures import ThreadPoolExecutor
+    from multiprocessing import get_context
+    from queue import LifoQueue
+
+    idle: LifoQueue[Connection] = LifoQueue()
+
+    def ask(task: Task) -> Result:
+        pipe = idle.get()
+        try:
+            pipe.send((work, task))
+            result, error = pipe.recv()
+        except (EOFError, OSError):
+            raise GaonengError(
+                "a worker process died, perhaps for lack of memory; run the command again to go on"
+            ) from None
+        finally:
+            idle.put(pipe)
+        if error:
+            raise error
+        return cast(Result, result)
+
+    context: Any = get_context(start)
+    workers, askers = [], ThreadPoolExecutor(cores())
     in_hand: deque[tuple[Future[Result], int]] = deque()
     try:
+        for _ in range(cores()):
+            ours, theirs = context.Pipe()
+            with theirs:
+                worker = context.Process(target=_serve, args=(theirs,), daemon=True)
+                worker.start()
+            workers.append(worker)
+            idle.put(ours)
         for task in tasks:
             weight = size(task)
             while in_hand and (
-                len(in_hand) >= TASKS_A_WORKER * workers
+                len(in_hand) >= TASKS_A_WORKER * len(workers)
                 or weight + sum(each for _, each in in_hand) > MOST_BYTES
             ):
                 yield in_hand.popleft()[0].result()
-            in_hand.append((pool.submit(work, task), weight))
+            in_hand.append((askers.submit(ask, task), weight))
         while in_hand:
             yield in_hand.popleft()[0].result()
-    except BrokenProcessPool:
-        raise GaonengError(
-            "a worker process died, perhaps for lack of memory; run the command again to go on"
-        ) from None
     finally:
-        pool.shutdown(cancel_futures=True)
+        # They write nothing, so Ctrl-C need not wait for what they are doing.
+        for worker in workers:
+            worker.kill()
+        askers.shutdown(cancel_futures=True)
+        for worker in workers:
+            worker.join()
 
 
-def _become_worker() -> None:
+def _serve(pipe: "Connection") -> None:
     from multiprocessing import parent_process
 
     def follow_parent() -> None:
@@ -88,3 +120,16 @@ def _become_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=follow_parent, daemon=True).start()
+    with suppress(EOFError, OSError):  # the parent is gone
+        while True:
+            pipe.send(_outcome(*pipe.recv()))
+
+
+def _outcome(work: Callable[[Task], Result], task: Task) -> tuple[Result | None, Exception | None]:
+    try:
+        return work(task), None
+    except Exception as error:
+        from traceback import format_exc
+
+        error.add_note(format_exc())  # a traceback does not cross the pipe
+        return None, error

@@ -23,7 +23,7 @@ def serve(
     solr: Solr = None,
 ) -> None:
     """Review, search and export highlights in a web page."""
-    require_extra("web", "gaoneng serve", "fastapi", "uvicorn", "python_multipart")
+    require_extra("web", "gaoneng serve")
     from gaoneng.home import home_folder
     from gaoneng.web.server import serve
 

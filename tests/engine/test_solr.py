@@ -59,6 +59,18 @@ def test_a_wrong_address_says_what_is_wrong(command, solr_url):
     assert "not an address" in command("search", "猫", "--solr", "localhost:8983").refusal
 
 
+@pytest.mark.parametrize("path", ["", "/", "/solr/#/", "/solr/windows/select?q=*:*"])
+def test_an_address_that_ends_in_no_core_is_refused_unasked(path):
+    with pytest.raises(gaoneng.GaonengError, match="not an address of a core"):
+        connection.Connection(f"http://me:secret@127.0.0.1:1{path}")
+
+
+def test_a_server_is_not_started_on_a_solr_that_is_down(command, monkeypatch):
+    monkeypatch.setenv("GAONENG_SOLR_URL", f"http://127.0.0.1:{local_solr.free_port()}/solr/x")
+    monkeypatch.delattr("uvicorn.Server")  # or a failure here would serve for ever
+    assert "does not answer" in command("serve", "--port", "0").refusal
+
+
 def test_switching_engines_just_works(command, solr_url, indexed_sample):
     embedded, through_solr = (
         command("search", "假发", "--json", *o) for o in ([], ["--solr", solr_url])

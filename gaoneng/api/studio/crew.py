@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 from gaoneng.api.studio.holdings import open_library, sweep_partial_uploads
 from gaoneng.errors import GaonengError
+from gaoneng.progress import LOGGED
 
 if TYPE_CHECKING:
     from gaoneng.api.studio.worker import Bell
@@ -44,7 +45,7 @@ class Crew:
         self._keeper = threading.Thread(target=self._keep)
 
     def __enter__(self) -> Self:
-        _job_waits()  # a library that cannot be opened is told now, and once
+        _check_set_up()
         sweep_partial_uploads()
         self._keeper.start()
         return self
@@ -74,6 +75,15 @@ class Crew:
                 for worker in self._workers:
                     with suppress(OSError):
                         worker.bell.send_bytes(b"!")
+
+
+def _check_set_up() -> None:
+    """A library or a Solr that cannot be used is told now and once, and not by every job."""
+    from gaoneng.api.workspace import opened, solr_url
+
+    with opened(None, LOGGED) as workspace:
+        if solr_url(None):
+            workspace.check_engine()
 
 
 def _job_waits() -> bool:

@@ -40,19 +40,20 @@ class Connection:
         address = _ADDRESS.fullmatch(url.strip())
         assert address
         bare = (address["scheme"] or "") + address["place"]
+        # The admin page's address for a core is what people copy.
+        self.url = re.sub(r"/#/([^/?]+).*", r"/\1", bare).rstrip("/")
         try:
-            parts = urlsplit(bare)
+            parts = urlsplit(self.url)
             valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
         except ValueError:
             valid = False
-        if not valid:
+        # With no path, the host would pass for the core, and the login go to a host named admin.
+        if not valid or not parts.path or re.search("[?#]", self.url):
             # Not repeated, as a login that is mistyped cannot be told from the rest.
             raise GaonengError(
-                "--solr or GAONENG_SOLR_URL is not an address; "
+                "--solr or GAONENG_SOLR_URL is not an address of a core; "
                 "write it like http://localhost:8983/solr/windows"
             )
-        # The admin page's address for a core is what people copy.
-        self.url = re.sub(r"/#/([^/?]+).*", r"/\1", bare).rstrip("/")
         self.name = f"Solr at {self.url}"
         self.node, _, self.core = self.url.rpartition("/")
         user, _, password = (address["login"] or "").partition(":")

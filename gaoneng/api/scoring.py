@@ -113,20 +113,25 @@ def others(examples: list[Example], video: Video) -> list[Example]:
 
 def admit(workspace: "Workspace", loaded: Loaded) -> None:
     """Put a video into the library if it lacks it, so that the engine can rank its windows."""
-    from gaoneng.indexing.adding import save
+    from gaoneng.indexing.adding import save, set_companions
     from gaoneng.library import Origin
 
     video = loaded.video
     if not workspace.library.with_digest(video.digest):
         workspace.check_engine()
         known = workspace.library.from_source(loaded.source)
-        # Only `index` may change the comments that labels belong to, or how a file is read.
+        # Only `index` may change labelled comments or how a file is read, or leave a video fewer.
         apart = not loaded.source or (
-            known and (known.labels or reading_of(known.stamp) != reading_of(loaded.stamp))
+            known
+            and (
+                known.labels
+                or reading_of(known.stamp) != reading_of(loaded.stamp)
+                or len(video.comments) < known.comments
+            )
         )
         origin = Origin(f"{video.name} ({video.digest})" if apart else loaded.source, loaded.stamp)
         entry = save(workspace.library, replace(video, duration=None), origin, workspace.progress)
-        workspace.library.set_companions(entry, video.media, None)
+        set_companions(workspace.library, entry, video.media, None, workspace.progress)
         workspace.progress.status(f"Indexed {entry.name}, which the library lacked.")
 
 

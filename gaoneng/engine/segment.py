@@ -115,6 +115,8 @@ class Segment(NamedTuple):
         for size, kind in zip(sizes.tolist(), _TYPES, strict=True):
             arrays.append(np.frombuffer(data, kind, size, offset))
             offset += arrays[-1].nbytes
+        if offset != len(data):
+            raise ValueError(f"{path} is not the size that its header gives")
         return cls(*arrays)
 
     def find(self, terms: Hashes) -> tuple[Rows, Rows]:

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from gaoneng.comments import Reading, video_name
 from gaoneng.engine.interface import Documents
 from gaoneng.errors import GaonengError
+from gaoneng.files import as_text
 from gaoneng.indexing.index import Index
 from gaoneng.indexing.sources import (
     MEDIA_SUFFIXES,
@@ -100,7 +102,7 @@ class Adder:
                     yield entry, read[1]
             if entry:
                 media, subtitles = companion(path, MEDIA_SUFFIXES), subtitles_beside(path)
-                self._library.set_companions(entry, media, subtitles)
+                set_companions(self._library, entry, media, subtitles, self._progress)
                 self._by_stem[video_name(path)][entry.id] = entry
 
     def _store(self, video: Packed, path: Path, origin: Origin) -> tuple[Entry | None, bool]:
@@ -146,9 +148,14 @@ class Adder:
         """The videos of this run with a stem; failing that, with it in another case or script."""
         if stem in self._by_stem:
             return list(self._by_stem[stem].values())
-        wanted, *stems = fold([stem, *self._by_stem])
-        groups = zip(stems, self._by_stem.values(), strict=True)
-        return [entry for each, group in groups if each == wanted for entry in group.values()]
+        return self._by_folded_stem[fold([stem])[0]]
+
+    @cached_property
+    def _by_folded_stem(self) -> defaultdict[str, list[Entry]]:
+        groups = defaultdict[str, list[Entry]](list)
+        for stem, group in zip(fold([*self._by_stem]), self._by_stem.values(), strict=True):
+            groups[stem] += group.values()
+        return groups
 
     def _label(self, entry: Entry, path: Path) -> None:
         labels = read_labels(path, self._reading.encoding if self._reading else None)
@@ -172,6 +179,20 @@ def save(library: Library, video: Video | Packed, origin: Origin, progress: Prog
             f'"{video.name}", so these are "{entry.name}"'
         )
     return entry
+
+
+def set_companions(
+    library: Library, entry: Entry, media: Path | None, subtitles: Path | None, progress: Progress
+) -> None:
+    """Note a video's other files, unless the library, which holds text, cannot hold the path."""
+
+    def storable(path: Path | None) -> Path | None:
+        if (text := as_text(str(path))) == str(path):
+            return path
+        progress.note(f"{text}: left out, as its path is not Unicode; rename its folder")
+        return None
+
+    library.set_companions(entry, storable(media), storable(subtitles))
 
 
 def label_files(path: Path) -> list[Path]:

@@ -17,12 +17,18 @@ MEDIA_SUFFIXES = (".mp4", ".mkv", ".flv", ".ts", ".webm", ".mov", ".m4v", ".avi"
 
 def _comment_files(paths: Iterable[Path], progress: Progress) -> Iterator[Path]:
     """Each file named, and the likely comment files in and below each folder."""
+
+    def unreadable(error: OSError) -> None:
+        progress.note(f"{error.filename}: skipped ({error.strerror}); check its permissions")
+
     for path in paths:
         if not path.is_dir():
             yield path
             continue
-        for folder, folders, names in os.walk(path):
+        for folder, folders, names in os.walk(path, onerror=unreadable):
             folders[:] = sorted(name for name in folders if not name.startswith("."))
+            for link in filter(os.path.islink, (Path(folder, name) for name in folders)):
+                progress.note(f"{link}: skipped, as it is a link to a folder; name it to read it")
             yield from _likely([Path(folder, name) for name in sorted(names)], progress)
 
 
@@ -33,6 +39,8 @@ def _likely(siblings: Sequence[Path], progress: Progress) -> Iterator[Path]:
         if file.suffix.lower() in COMMENT_SUFFIXES
         # yt-dlp leaves a video's metadata beside its comments.
         and not (file.name.startswith(".") or file.name.endswith(".info.json"))
+        # Opening a pipe would wait for ever. A broken link stays, to be listed as a failure.
+        and (os.path.isfile(file) or not os.path.exists(file))  # noqa: PTH110, PTH113
     ]
     originals = {video_name(file): file for file in files if file.suffix.lower() != ".ass"}
     for file in files:

@@ -3,6 +3,8 @@
 import json
 import re
 import sqlite3
+import zlib
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from itertools import count
@@ -70,16 +72,27 @@ class Library:
     @contextmanager
     def open(cls, folder: Path) -> Iterator["Library"]:
         path = folder / FILE_NAME
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise GaonengError(
+                f"{folder} cannot be made a folder ({error.strerror}); set GAONENG_HOME to another"
+            ) from None
         with connected(path, "restore it from a backup, or move it away to start anew") as db:
             db.execute("PRAGMA foreign_keys = ON")
             migrate(db, path)
-            yield cls(folder, db)
+            try:
+                yield cls(folder, db)
+            except zlib.error as error:  # SQLite has no checksums, but each chunk has one
+                raise sqlite3.DatabaseError("some of its comments are damaged") from error
 
     def check(self) -> None:
         """Read the whole file, and raise if it is damaged."""
         (found,) = self._db.execute("PRAGMA quick_check(1)").fetchone()
         if found != "ok":
             raise sqlite3.DatabaseError("database disk image is malformed")
+        for (chunk,) in self._db.execute("SELECT columns FROM chunks"):
+            zlib.decompress(chunk)
 
     def writing(self) -> AbstractContextManager[None]:
         """A block that changes the library wholly or not at all, with no other writer between."""
@@ -140,6 +153,18 @@ class Library:
         )
         return inserted.lastrowid or 0
 
+    def _free_name(self, name: str) -> str:
+        """Found by halving, as a folder for each video may hold thousands of 'danmaku.xml'."""
+
+        def nth(n: int) -> str:
+            return f"{name} ({n})" if n > 1 else name
+
+        def is_free(n: int) -> bool:
+            return not self.named(nth(n))
+
+        free = next(1 << power for power in count() if is_free(1 << power))
+        return nth(bisect_left(range(free), True, free // 2 + 1, key=is_free))
+
     def save(self, video: Video | Packed, origin: Origin, promised: int | None = None) -> Entry:
         """Store a video. A file replaces its own earlier version, and never another file's.
 
@@ -151,8 +176,7 @@ class Library:
             if held := self.from_source(origin.source) or self.copy_of(video):
                 number = held.id
             else:
-                names = (f"{video.name} ({n})" if n > 1 else video.name for n in count(1))
-                number = self._insert(promised, next(n for n in names if not self.named(n)))
+                number = self._insert(promised, self._free_name(video.name))
             self._db.execute(
                 "UPDATE videos SET digest = ?, comments = ?, seconds = ?, source = ?, stamp = ?,"
                 " notes = ? WHERE id = ?",
@@ -248,8 +272,10 @@ class Library:
             return
         with transaction(self._db):
             self._db.execute("DELETE FROM labels WHERE video = ?", (entry.id,))
+            # Another process may have removed the video.
             self._db.executemany(
-                "INSERT INTO labels VALUES (?, ?, ?)", ((entry.id, *span) for span in spans)
+                "INSERT INTO labels SELECT id, ?, ? FROM videos WHERE id = ?",
+                ((*span, entry.id) for span in spans),
             )
 
 

@@ -35,7 +35,7 @@ class Embedding(Trained):
 
     @classmethod
     def check_installed(cls, name: str) -> None:
-        require_extra("learn", name, "gensim", "torch")
+        require_extra("learn", name)
 
     def learn_embedding(self, examples: Sequence[Example]) -> Weights:
         """Arrays for `embed`, a row for each word of the vocabulary."""

@@ -64,6 +64,15 @@ def test_damage_deep_in_the_library_is_found(indexed_sample, tmp_path):
     assert "backup" in troubles()["library"]
 
 
+def test_damage_within_a_videos_comments_is_found(command, indexed_sample, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "home" / "library.sqlite")) as db, db:
+        (chunk,) = db.execute("SELECT columns FROM chunks WHERE rowid = 1").fetchone()
+        damaged = chunk[:-90] + bytes(40) + chunk[-50:]
+        db.execute("UPDATE chunks SET columns = ? WHERE rowid = 1", (damaged,))
+    assert "comments are damaged; restore" in troubles()["library"]
+    assert "comments are damaged; restore" in command("reindex").refusal
+
+
 def test_a_core_made_from_solrs_default_configset_is_named(command, tmp_path):
     assert "--solr" in command("create-collection").refusal
     default = local_solr.DISTRIBUTION / "server/solr/configsets/_default"

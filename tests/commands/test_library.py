@@ -8,7 +8,9 @@ import pytest
 import gaoneng
 from gaoneng import api
 from gaoneng.comments import Comments
+from gaoneng.engine import embedded
 from gaoneng.indexing import windows
+from gaoneng.indexing.sources import listed_files
 from gaoneng.library import Library, Origin
 from gaoneng.timeline.video import Video
 from tests import sample
@@ -107,6 +109,67 @@ def test_names_that_are_not_unicode_and_links_that_loop(command, tmp_path):
     assert "loop.xml" in command("index", tmp_path / "loop.xml").refusal
 
 
+def test_a_video_in_a_folder_whose_name_is_not_unicode(command, tmp_path):
+    path = write_json(tmp_path / os.fsdecode(b"\xb2\xe2") / "ep.json", saying("假发"))
+    path.with_suffix(".mp4").touch()
+    done = command("index", tmp_path)
+    assert done.out == "1 added, 0 changed, 0 unchanged\n"
+    assert r"\xb2\xe2/ep.mp4: left out" in done.err
+
+
+def test_folders_that_are_passed_over_are_named(tmp_path, monkeypatch):
+    for name in ("in/a", "in/private/b", "elsewhere/c"):
+        write_json(tmp_path / f"{name}.json", saying(name))
+    (tmp_path / "in" / "link").symlink_to(tmp_path / "elsewhere")
+    os.mkfifo(tmp_path / "in" / "pipe.xml")
+    scandir = os.scandir
+
+    def refusing(path):  # as permissions would, if the tests did not run as root
+        if str(path).endswith("private"):
+            raise PermissionError(13, "Permission denied", path)
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", refusing)
+    assert listed_files([tmp_path / "in"], progress=(heard := Heard())) == [tmp_path / "in/a.json"]
+    assert "private: skipped (Permission denied)" in heard
+    assert "link: skipped" in heard
+
+
+def test_many_files_of_one_stem_are_numbered_with_few_questions(tmp_path, monkeypatch):
+    named, asked = Library.named, []
+    monkeypatch.setattr(Library, "named", lambda *both: asked.append(both) or named(*both))
+    with Library.open(tmp_path) as library, library.writing():
+        videos = (sample.video_of([(n, "草")], "danmaku") for n in range(100))
+        names = [library.save(video, Origin(video.digest, "")).name for video in videos]
+    assert names == ["danmaku", *(f"danmaku ({n})" for n in range(2, 101))]
+    assert len(asked) < 100 * 15
+
+
+def test_a_video_removed_during_a_run_costs_no_other_its_labels(tmp_path):
+    class Removes(Heard):
+        def update(self, task, done, total):
+            if (task, done) == ("Indexing", 1):
+                api.remove("a")
+
+    for name in "ab":
+        write_json(tmp_path / f"{name}.json", saying(name))
+        (tmp_path / f"{name}.txt").write_text("1:30 2:00")
+    api.index(tmp_path, labels=tmp_path, progress=Removes())
+    assert [(entry.name, entry.labels) for entry in api.videos()] == [("b", 1)]
+
+
+def test_finding_in_a_file_that_lost_comments_leaves_the_librarys(indexed_sample, tmp_path):
+    path = write_json(tmp_path / "film.json", saying("大鹅"))
+    api.index(path)
+    api.find(write_json(path, saying("大鹅")[:5]), method="tfidf")
+    assert {entry.name: entry.comments for entry in api.videos()}["film"] == 308
+
+
+def test_a_home_that_cannot_be_made_names_the_variable(command, tmp_path):
+    (tmp_path / "home").touch()
+    assert "set GAONENG_HOME" in command("list").refusal
+
+
 def test_a_moved_file_is_the_same_video(tmp_path):
     api.index(shutil.copy(sample.NOODLES, tmp_path))
     assert api.index(sample.NOODLES).unchanged == ["sample-noodle-master"]
@@ -121,9 +184,13 @@ def test_the_index_is_rebuilt_from_the_library_alone(engine_url, tmp_path):
     assert [(s.start, s.end) for s in api.search("假发")] == [(100, 120)]
 
 
-def test_a_damaged_index_names_its_remedy(command, indexed_sample, tmp_path):
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[:100], lambda data: bytes(len(data))], ids=["cut", "zeroed"]
+)
+def test_a_damaged_index_names_its_remedy(command, indexed_sample, tmp_path, damage):
     for segment in (tmp_path / "home" / "index").glob("*.segment"):
-        segment.write_bytes(segment.read_bytes()[:100])
+        segment.write_bytes(damage(segment.read_bytes()))
+    embedded._searcher.cache_clear()  # as in a new process
     assert "gaoneng reindex" in command("search", "假发").refusal
     assert command("reindex").status == 0
     assert command("search", "假发", "--json").rows

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -126,8 +127,8 @@ def compare_on(
             loaded = Loaded(library.video(workspace.entry(str(video))))
         if any(chosen.needs_index for chosen in classes.values()):
             admit(workspace, loaded)
-        copies = library.with_digest(loaded.video.digest)
-        test = Example(loaded.video, max(map(library.labels, copies), key=len, default=[]))
+        copy = max(library.with_digest(loaded.video.digest), key=attrgetter("labels"), default=None)
+        test = Example(loaded.video, *library.marks(copy)) if copy else Example(loaded.video)
         examples = workspace.examples(any(c.reads_unlabelled for c in classes.values()))
         note_unknown_words(given, examples, progress)
         fold = Fold(others(examples, loaded.video), [test])

@@ -206,8 +206,8 @@ class Library:
 
     def revision(self) -> str:
         """Changes when a video is added, removed, read again or given media."""
-        query = "SELECT count(*), max(id), total(comments), total(length(media)) FROM videos"
-        return "-".join(map(str, self._db.execute(query).fetchone()))
+        (media,) = self._db.execute("SELECT total(length(media)) FROM videos").fetchone()
+        return f"{self.engines.generation}-{media}"
 
     def remove(self, entry: Entry) -> None:
         self._db.execute("DELETE FROM videos WHERE id = ?", (entry.id,))

@@ -10,7 +10,9 @@ from PIL import Image
 
 from gaoneng import api
 from gaoneng.evaluate import metrics, protocols
+from gaoneng.library import Library
 from gaoneng.methods.models import Model
+from gaoneng.timeline.clip import Clip
 from gaoneng.timeline.example import NEG, POS, UNKNOWN
 from gaoneng.timeline.spans import Span
 from gaoneng.timeline.windows import Windowing
@@ -85,6 +87,17 @@ def test_per_video_predictions_and_plot(command, indexed_sample, tmp_path):
     assert all(c["end"] - c["start"] <= 30 for row in found for c in row["clips"])
     assert "P@10" in command("compare", *QUICK, "--plot", tmp_path / "bars.png").out
     assert Image.open(tmp_path / "bars.png").width > 1000
+
+
+def test_one_video_is_judged_by_its_review_too(tmp_path):
+    api.index(sample.NIGHT_MARKET)
+    with Library.open(tmp_path / "home") as library:
+        (entry,) = library.entries()
+        library.reviews.add(entry.id, Clip(750, 790), "kept")
+        library.reviews.add(entry.id, Clip(100, 130), "rejected")
+    (alone,) = api.compare_on(entry.name, ["count"])
+    marks = alone.predictions[0].example.second_marks()
+    assert marks[[760, 110, 400]].tolist() == [POS, NEG, UNKNOWN]
 
 
 def test_one_video_side_by_side(command, indexed_sample, tmp_path):

@@ -70,3 +70,14 @@ def test_a_reader_does_not_wait_for_a_writer(library, tmp_path):
         library.reviews.set_curve(entry.id, "count", np.ones(5_000_000))
         with Library.open(tmp_path) as other:
             assert other.reviews.methods(entry.id) == []
+
+
+def test_the_revision_follows_each_change_to_the_list(library, tmp_path):
+    seen = [library.revision()]
+    for word in "ab":  # as many comments as before
+        entry = library.save(film(word), ORIGIN)
+        seen.append(library.revision())
+    library.set_companions(entry, tmp_path / "film.mp4", None)
+    seen.append(library.revision())
+    library.remove(entry)
+    assert len({*seen, library.revision()}) == 5

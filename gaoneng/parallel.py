@@ -29,6 +29,7 @@ may_spawn = False
 
 
 def cores() -> int:
+    """Those that this process may use: under `taskset`, fewer than the machine has."""
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 

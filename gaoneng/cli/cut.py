@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, BadParameter, Option
 
 from gaoneng import api
-from gaoneng.cli.download import Cookies
-from gaoneng.cli.options import FindOptions, Join, Json, ReadOptions, with_groups
+from gaoneng.cli.options import Cookies, FindOptions, Join, Json, ReadOptions, with_groups
 from gaoneng.cli.terminal import Terminal, harmless, print_json, print_table
 
 if TYPE_CHECKING:
@@ -93,14 +92,10 @@ def _sorted_out(files: list[str], join: bool) -> tuple[list[str], list[str]]:
 
 def _print_reels(reels: "list[Reel]", cutting: CutOptions) -> None:
     from gaoneng.comments.collector import counted
-    from gaoneng.timeline.spans import clock
-
-    def precise(seconds: float) -> str:
-        whole, thousandths = divmod(round(seconds * 1000), 1000)
-        return f"{clock(whole)}.{thousandths:03}"
+    from gaoneng.timeline.spans import clock, precise_clock
 
     rows = [
-        (rank, precise(clip.start), precise(clip.end))
+        (rank, precise_clock(clip.start), precise_clock(clip.end))
         + ((reel.path.name,) if cutting.split else (clock(at), clip.title))
         for reel in reels
         for rank, clip, at in reel.clips

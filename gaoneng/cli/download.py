@@ -6,17 +6,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from gaoneng import api
-from gaoneng.cli.options import Json
+from gaoneng.cli.options import Cookies, Json
 from gaoneng.cli.terminal import Terminal, harmless, print_json
-
-Cookies = Annotated[
-    Path | None,
-    Option(
-        metavar="FILE",
-        help="Your browser's cookies.txt, for what a site serves only to accounts. "
-        "[default: GAONENG_COOKIES]",
-    ),
-]
 
 
 def download(

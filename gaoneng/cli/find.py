@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, BadParameter, Exit, Option
 
 from gaoneng import api
-from gaoneng.cli.download import Cookies
 from gaoneng.cli.options import (
+    Cookies,
     FindOptions,
     Join,
     Json,

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def seconds(text: str) -> float:
-    from gaoneng.timeline.labels import parse_time
+    from gaoneng.comments.clock import parse_time
 
     try:
         return parse_time(str(text))
@@ -45,6 +45,14 @@ Seed = Annotated[int, Option(min=0, max=2**31 - 1, metavar="N", help="Seed of al
 Vectors = Annotated[
     Path | None,
     Option(metavar="FILE", help="Word vectors for the word2vec methods, as from embed train."),
+]
+Cookies = Annotated[
+    Path | None,
+    Option(
+        metavar="FILE",
+        help="Your browser's cookies.txt, for what a site serves only to accounts. "
+        "[default: GAONENG_COOKIES]",
+    ),
 ]
 Join = Annotated[bool, Option("--join", help="The files are parts of one video.")]
 Lengths = Annotated[

@@ -8,7 +8,7 @@ from yt_dlp.utils import ContentTooShortError, ExtractorError, PostProcessingErr
 from gaoneng.download.links import Link, shown
 from gaoneng.download.patience import Setback, may_pass
 from gaoneng.errors import GaonengError
-from gaoneng.export.plain import one_line
+from gaoneng.text.plain import one_line
 
 _COOKIES_REMEDY = "give --cookies FILE, exported from a browser whose account may watch it"
 _PREFIXES = re.compile(r"^(?:ERROR: |\[[\w:]+\] (?:[\w-]+: )?)*")

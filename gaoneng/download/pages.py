@@ -13,8 +13,8 @@ from gaoneng.download.links import BILIBILI, YOUTUBE, Link, recognise, shown
 from gaoneng.download.patience import TIMEOUT_SECONDS, Setback, may_pass, patiently
 from gaoneng.download.session import Info, Session
 from gaoneng.errors import GaonengError
-from gaoneng.export.plain import one_line
 from gaoneng.progress import Progress
+from gaoneng.text.plain import one_line, within_bytes
 
 MOST_PARTS = 200
 # File systems allow 255 bytes in a name, and the id and suffixes need their share.
@@ -164,7 +164,7 @@ def _checked_on_bilibili(page: Page, answers: dict[str, Info]) -> Page:
 def _name(link: Link, info: Info) -> str:
     title = one_line(" ".join(filter(None, [info.get("series"), info.get("title")])))
     title = sanitize_filename(title or "video").lstrip(" .-")
-    title = title.encode()[:TITLE_BYTES].decode(errors="ignore").strip()
+    title = within_bytes(title, TITLE_BYTES).strip()
     prefix = "ep" if link.extractor == "BiliBiliBangumi" else ""
     return f"{title or 'video'} [{prefix}{_file_safe(info['id'])}]"
 

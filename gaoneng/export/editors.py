@@ -12,7 +12,7 @@ from gaoneng.errors import GaonengError
 from gaoneng.export import timelines
 from gaoneng.export.chapters import format_chapters
 from gaoneng.export.edit import Edit
-from gaoneng.export.plain import one_line
+from gaoneng.text.plain import one_line
 from gaoneng.timeline.clip import Clip
 from gaoneng.timeline.labels import format_labels
 

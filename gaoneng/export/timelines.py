@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from gaoneng.errors import GaonengError
 from gaoneng.export.edit import Edit
-from gaoneng.export.plain import one_line
+from gaoneng.text.plain import one_line
 from gaoneng.timeline.clip import Clip
 
 NTSC = Fraction(1000, 1001)

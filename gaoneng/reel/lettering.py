@@ -6,21 +6,21 @@ from itertools import count
 
 from PIL import ImageFont
 
-from gaoneng.reel.names import one_line
 from gaoneng.text.fonts import best_font
+from gaoneng.text.plain import visible_line
 
 
 class Lettering:
     """The installed font that best draws some texts."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        self._font = best_font(map(one_line, texts))
+        self._font = best_font(map(visible_line, texts))
         self.missing = self._font.missing
         self._without_missing = dict.fromkeys(map(ord, self.missing))
 
     def drawable(self, text: str) -> str:
         """`text` on one line, less the characters that would be drawn as boxes."""
-        return one_line(text).translate(self._without_missing).strip()
+        return visible_line(text).translate(self._without_missing).strip()
 
     def at(self, size: float) -> ImageFont.FreeTypeFont:
         # One file may hold Chinese, Japanese and Korean faces, which shape characters differently.

@@ -1,6 +1,5 @@
 """Making a reel's coded frames and sound, on every core and in the order that they are written."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self, TypeVar
 
 import av
 
+from gaoneng.parallel import cores
 from gaoneng.reel.edit import Edit, Shot
 from gaoneng.reel.encoders import Coded
 from gaoneng.reel.picture import conform
@@ -43,9 +43,9 @@ class Renderer:
     def __init__(self, edit: Edit, effects: Effects, report: Callable[[float], None]) -> None:
         self._edit, self._effects, self._report = edit, effects, report
         self._encodes = deque(shot for shot in edit.shots if not shot.piece.copied)
-        self._at_once = max(1, min(len(self._encodes), MOST_PIECES_AT_ONCE, _cores()))
+        self._at_once = max(1, min(len(self._encodes), MOST_PIECES_AT_ONCE, cores()))
         # Spare threads keep the cores busy when one piece outlasts the rest.
-        self._threads = min(_cores(), 2 * _cores() // self._at_once, MOST_THREADS)
+        self._threads = min(cores(), 2 * cores() // self._at_once, MOST_THREADS)
         self._pool = ThreadPoolExecutor(self._at_once)
         self._background = ThreadPoolExecutor(1)
         self._stop = Event()
@@ -134,8 +134,3 @@ class Renderer:
             cost = 1 if shot.piece.copied else ENCODING_COST
             done, total = done + cost * self._made[id(shot)], total + cost * len(shot.ticks)
         self._report(done / total)
-
-
-def _cores() -> int:
-    # The machine's count would be too many inside a container or under `taskset`.
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -9,9 +9,9 @@ from PIL import ImageDraw, ImageFilter, ImageFont
 from gaoneng.errors import GaonengError
 from gaoneng.reel.colour import RGB, Colour
 from gaoneng.reel.lettering import Lettering
-from gaoneng.reel.names import one_line
 from gaoneng.reel.picture import Picture, conform
 from gaoneng.text.fonts import FONT_REMEDY
+from gaoneng.text.plain import visible_line
 
 LONGEST = 200  # characters
 BRIGHTNESS = 0.4
@@ -30,7 +30,7 @@ class Title:
     seconds = 2.5
 
     def __init__(self, text: str) -> None:
-        self._paragraphs = [one_line(line) for line in text.strip().splitlines()]
+        self._paragraphs = [visible_line(line) for line in text.strip().splitlines()]
         if not 0 < len("\n".join(self._paragraphs)) <= LONGEST:
             raise GaonengError(f"--title takes 1 to {LONGEST} characters; reword it")
         self._lettering = Lettering(self._paragraphs)

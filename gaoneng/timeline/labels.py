@@ -10,9 +10,7 @@ from gaoneng.comments.clock import HOURS, MINUTES, SECONDS, parse_time
 from gaoneng.comments.limits import MAX_SECONDS
 from gaoneng.errors import GaonengError
 from gaoneng.files import decode_text, opened
-from gaoneng.timeline.spans import Span, clock
-
-__all__ = ["Labels", "format_labels", "parse_time", "read_labels"]
+from gaoneng.timeline.spans import Span, precise_clock
 
 MAX_BYTES = 4 << 20
 MAX_LINE = 2000
@@ -169,5 +167,4 @@ def _read_header(line: str) -> _Header:
 
 
 def _exact_clock(seconds: float) -> str:
-    whole, thousandths = divmod(round(seconds * 1000), 1000)
-    return clock(whole) + f".{thousandths:03}".rstrip("0").rstrip(".")
+    return precise_clock(seconds).rstrip("0").rstrip(".")

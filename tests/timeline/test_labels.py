@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gaoneng.comments.clock import parse_time
 from gaoneng.errors import GaonengError
-from gaoneng.timeline.labels import format_labels, parse_time, read_labels
+from gaoneng.timeline.labels import format_labels, read_labels
 from gaoneng.timeline.spans import Span
 
 

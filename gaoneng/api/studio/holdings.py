@@ -16,7 +16,7 @@ from gaoneng.errors import GaonengError
 from gaoneng.home import home_folder
 from gaoneng.library import Entry, Library
 from gaoneng.library.jobs import Job
-from gaoneng.reel.names import one_line
+from gaoneng.text.plain import visible_line, within_bytes
 
 STEM_BYTES = 180  # of a file name's 255
 PARTIAL = ".partial"
@@ -73,8 +73,8 @@ def media_file(video: int) -> Path:
 
 def fit_name(name: str) -> str:
     """Any text as the name of one file, on every system: '../a?.xml' → '_._a_.xml'."""
-    stem, suffix = os.path.splitext(one_line(name))  # noqa: PTH122  (it is not a path yet)
-    short = stem.encode()[:STEM_BYTES].decode(errors="ignore") + suffix[:12]
+    stem, suffix = os.path.splitext(visible_line(name))  # noqa: PTH122  (it is not a path yet)
+    short = within_bytes(stem, STEM_BYTES) + suffix[:12]
     return _UNFIT.sub("_", short) or "_"
 
 
@@ -95,7 +95,7 @@ class Upload:
     """A file that is arriving. It lies apart until it is whole."""
 
     def __init__(self, name: str) -> None:
-        self.name = one_line(re.split(r"[/\\]", name)[-1])[:255]
+        self.name = visible_line(re.split(r"[/\\]", name)[-1])[:255]
         self.path = uploads_folder() / os.urandom(8).hex() / fit_name(self.name)
         self.size = 0
         self._partial = self.path.parent.with_suffix(PARTIAL)

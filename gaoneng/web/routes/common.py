@@ -8,13 +8,13 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from gaoneng.api.studio.holdings import actual_number
 from gaoneng.comments import MAX_SECONDS
-from gaoneng.reel.names import one_line
+from gaoneng.text.plain import visible_line
 
 MOST_ID = 2**53
 
 Id = Annotated[int, Path(ge=0, le=MOST_ID)]
 Seconds = Annotated[float, Field(ge=0, le=MAX_SECONDS, allow_inf_nan=False)]
-Title = Annotated[str, Field(max_length=200), AfterValidator(one_line)]
+Title = Annotated[str, Field(max_length=200), AfterValidator(visible_line)]
 
 
 def _actual(video: Id) -> int:

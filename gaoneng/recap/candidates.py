@@ -1,10 +1,14 @@
 """The sentences that a recap may be made of."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
 
+import numpy as np
+
+from gaoneng.numerics import Floats
 from gaoneng.recap.cast import Cast
 from gaoneng.recap.language import (
     closed,
@@ -18,6 +22,7 @@ from gaoneng.recap.language import (
 )
 from gaoneng.recap.merging import Sequence
 from gaoneng.recap.outline import Outline
+from gaoneng.recap.salience import audience_of, standardised
 from gaoneng.recap.story import Line, span_of
 from gaoneng.recap.subtitles import SCENE_PAUSE
 from gaoneng.timeline.spans import Span
@@ -88,11 +93,7 @@ def around(written: list[Candidate], own: list[Candidate], sequence: Sequence) -
     """A sequence's written sentences, set among its own at the speech that they tell."""
     if not written:
         return own
-    told = {stem(word) for candidate in written for word in content_words(candidate.text)}
-    weights = [
-        0 if line.speaker is None else len(told.intersection(map(stem, content_words(line.text))))
-        for line in sequence.lines
-    ]
+    weights = _shared(written, ("" if n.speaker is None else n.text for n in sequence.lines))
     middle = next(at for at, done in enumerate(accumulate(weights)) if 2 * done >= sum(weights))
     before = sum(len(_sayings(line)) for line in sequence.lines[:middle])
     moved: dict[Candidate, Candidate] = {}
@@ -105,6 +106,21 @@ def around(written: list[Candidate], own: list[Candidate], sequence: Sequence) -
             order = candidate.order + (_APART if later else -_APART)
             moved[candidate] = replace(candidate, order=order, follows=lead and moved[lead])
     return [*written, *moved.values()]
+
+
+def pinned(written: list[Candidate], own: list[Candidate], curve: Floats) -> list[Candidate]:
+    """Written sentences, timed by the exchange that they, and the audience, make most of.
+
+    Their whole sequence lasts minutes, and a digest of those would be half the film.
+    """
+    if not written:
+        return own
+    scores = standardised(np.array(_shared(written, (each.text for each in own)), float))
+    span = own[int((scores + audience_of([each.span for each in own], curve)).argmax())].span
+    moved: dict[Candidate, Candidate] = {}
+    for each in written:
+        moved[each] = replace(each, span=span, follows=each.follows and moved[each.follows])
+    return list(moved.values())
 
 
 def narrative(sentences: list[str], place: Candidate, outline: Outline) -> list[Candidate]:
@@ -150,6 +166,12 @@ def exchanges(number: int, sequence: Sequence) -> list[Candidate]:
         )
         for order, (start, end) in enumerate(pairwise([*starts, len(lines)]))
     ]
+
+
+def _shared(written: list[Candidate], texts: Iterable[str]) -> list[int]:
+    """How many of the written sentences' words each text has."""
+    told = {stem(word) for candidate in written for word in content_words(candidate.text)}
+    return [len(told.intersection(map(stem, content_words(text)))) for text in texts]
 
 
 def _sayings(line: Line) -> list[str]:

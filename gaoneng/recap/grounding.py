@@ -21,6 +21,8 @@ _TIES = re.compile(
     r"\b(?:wife|husband|(?:boy|girl)friend|fianc|(?:grand)?(?:son|daughter|father|mother)"
     r"|brother|sister|cousin|niece|nephew|uncle|aunt|boss)(?=e*s?\b)"
 )
+# They also tell a killing that someone recalls or threatens as if it happened now.
+_DEEDS = re.compile(r"\b(?:kills|shoots|stabs|murders|dies)\b")
 
 
 def is_grounded(sentence: str, sequence: Sequence, outline: Outline) -> bool:
@@ -32,10 +34,16 @@ def is_grounded(sentence: str, sequence: Sequence, outline: Outline) -> bool:
         sum(stem(word) in source for word in words) >= LEAST_GROUNDED * len(words) > 0
         and all(number in sequence.text for number in re.findall(r"\d+", sentence))
         and set(_TIES.findall(sentence.lower())) <= set(_TIES.findall(sequence.text.lower()))
+        and _deeds_are_shown(sentence, sequence)
         and _names_are_real(sentence, source, outline)
         and not _stammers(sentence, outline)
         and not any(line.speaker is not None and bare in line.text for line in sequence.lines)
     )
+
+
+def _deeds_are_shown(sentence: str, sequence: Sequence) -> bool:
+    action = " ".join(line.text for line in sequence.lines if line.speaker is None)
+    return set(_DEEDS.findall(sentence)) <= set(_DEEDS.findall(action))
 
 
 def _names_are_real(sentence: str, source: set[str], outline: Outline) -> bool:

@@ -20,7 +20,7 @@ class Passage:
     """The first scene that it tells, from 0."""
     last: int
     span: Span | None = None
-    """For subtitles: when the lines that it tells or quotes are spoken."""
+    """For subtitles: when the lines that it quotes, or the chief of those it tells, are said."""
     heading: str = ""
     """For a screenplay: the first scene's heading."""
     line: int | None = None

@@ -38,16 +38,16 @@ class Weights:
     interrupting: float = -0.6
     """For speech, where the rest is a model's narrative."""
     nameless: float = -0.6
-    written: float = 0.5
+    written: float = 0.8
     introducing: float = 1.0
     """For the sentence that says who a main character is."""
     gesture: float = -0.2
     """For each word, such as 'nods' or 'door', that tells how a scene is played."""
     thin: float = -0.2
-    """For each word that a sentence of action lacks of SUBSTANCE: 'Ann and Bo come in'."""
+    """For each word that a sentence lacks of SUBSTANCE: 'Ann and Bo come in'."""
     eventful: float = 0.1
     """For words, such as 'kills' or 'agrees', that plot summaries favour."""
-    fateful: float = 1.0
+    fateful: float = 2.0
     choppy: float = -0.1
     """For each further sentence in a quotation: short ones are greetings and cries."""
     continuing: float = 0.15
@@ -158,7 +158,7 @@ def _merit(candidate: Candidate, outline: Outline, weights: Weights) -> float:
         * sum(map(outline.terms.eventfulness, set(content_words(candidate.text))))
         + weights.introducing * (candidate.text in outline.introductions)
         + weights.fateful * fateful
-        + weights.thin * action * max(SUBSTANCE - len(substance), 0)
+        + weights.thin * (not candidate.quoted and not fateful) * max(SUBSTANCE - len(substance), 0)
         + weights.choppy * (len(sentences_of(candidate.text)) - 1)
         + weights.written * candidate.written
         + weights.nameless * (not named and not outline.story.timed)

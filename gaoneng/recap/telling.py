@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
-from gaoneng.recap.candidates import LONGEST, Candidate, around, exchanges, extracted
+from gaoneng.recap.candidates import LONGEST, Candidate, around, exchanges, extracted, pinned
 from gaoneng.recap.language import joined
 from gaoneng.recap.outline import Outline
 from gaoneng.recap.result import Passage, Recap
@@ -41,9 +41,10 @@ def tell(
     for number in numbers:
         told = [candidate for candidate in written if candidate.sequence == number]
         own = extracted(number, outline)
-        # Subtitles' own words are speech, which would sit ill in a passage of narrative.
-        sequence = outline.sequences[number]
-        candidates += (told or own) if outline.story.timed else around(told, own, sequence)
+        if outline.story.timed:
+            candidates += pinned(told, own, outline.curve)
+        else:
+            candidates += around(told, own, outline.sequences[number])
     # Who the leads are and what becomes of them is told even from a minor scene.
     for number in sorted(set(outline.landmarks.values()).difference(numbers)):
         marks = (c for c in extracted(number, outline) if c.text in outline.landmarks)

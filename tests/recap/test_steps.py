@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gaoneng.recap import merging
-from gaoneng.recap.candidates import extracted
+from gaoneng.recap.candidates import Candidate, extracted
 from gaoneng.recap.grounding import evidence_for, is_grounded
 from gaoneng.recap.language import language_of, length, sentences_of
 from gaoneng.recap.outline import Outline
@@ -14,6 +14,7 @@ from gaoneng.recap.reading import read_story
 from gaoneng.recap.result import Passage, Recap
 from gaoneng.recap.selecting import select
 from gaoneng.recap.story import Line, Scene, Story
+from gaoneng.recap.telling import tell, to_summarise
 from gaoneng.recap.topics import fit_topics
 from gaoneng.timeline.labels import read_labels
 from gaoneng.timeline.spans import Span
@@ -71,6 +72,7 @@ def test_topic_counts_raise_the_salience_of_the_scenes_that_have_them():
         ("Otto Quinn mends the radio.", False),
         ("Mara has kept the lighthouse for 40 years.", False),
         ("Otto tells his wife that the council is closing the lighthouse.", False),
+        ("Mara kills the postman on the pier.", False),
         ("Mara tells Mara about the storm.", False),
         ("Mara burns the letter and burns the letter.", False),
         ("Mara marries a rich dentist abroad.", False),
@@ -79,6 +81,40 @@ def test_topic_counts_raise_the_salience_of_the_scenes_that_have_them():
 )
 def test_made_up_and_copied_sentences_are_caught(sentence, grounded):
     assert is_grounded(sentence, OUTLINE.sequences[0], OUTLINE) == grounded
+
+
+def test_a_summary_is_set_where_its_dialogue_is():
+    lines = (
+        Line("Ann breaks into the bank vault at midnight."),
+        Line("The gold is in the cellar.", "Ann"),
+        Line("Ann drives the stolen lorry across the border."),
+        Line("Nice weather. " * 90, "Bo"),
+    )
+    written = Candidate("Ann knows where the gold is.", 0, 0, 0, 0, written=True)
+    told = tell(Outline(Story((Scene(lines),))), 50, [written])
+    assert sentences_of(told.summary) == [lines[0].text, written.text, lines[2].text]
+
+
+@pytest.mark.parametrize(("cheered", "start"), [(None, 40), (80, 80)])
+def test_a_summary_of_subtitles_is_timed_by_its_chief_exchange(cheered, start):
+    texts = ["It is a fine day for a walk by the sea."] * 9
+    texts[4] = "I hid the gold in the cellar of the bank."
+    texts[8] = "I would give all my gold for a cup of tea."
+    lines = tuple(Line(text, "", Span(10 * n, 10 * n + 3)) for n, text in enumerate(texts))
+    curve = np.arange(90) == cheered
+    written = Candidate("The gold is in the cellar.", 0, 0, 0, 0, Span(0, 83), written=True)
+    told = tell(Outline(Story((Scene(lines),)), curve * 1.0), 50, [written])
+    assert [passage.span for passage in told.passages] == [Span(start, start + 3)]
+
+
+def test_dialogue_is_summarised_before_action_and_a_death_is_told_from_any_scene():
+    action = Scene((Line("Ann searches the ruined factory for the missing map. " * 30),))
+    talk = Scene((Line("We must find the map before the general does. " * 20, "Ann"),))
+    death = Scene((Line("Ann falls dead."), Line("Rain. " * 100)))
+    outline = Outline(Story((*[action, talk] * 8, death, *[action] * 8)), merge=False)
+    assert set(range(1, 16, 2)) <= set(to_summarise(outline, 400))
+    assert 16 not in outline.most_salient(6)
+    assert "Ann falls dead." in tell(outline, 50).summary
 
 
 def test_evidence_is_the_lines_that_bear_on_a_claim():

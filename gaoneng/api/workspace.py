@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from gaoneng.text.vectors import WordVectors
 
 # Past these many comments, more videos cost time and memory and teach a method little.
-MOST_UNLABELLED, MOST_FOR_A_QUERY = 500_000, 250_000
+MOST_UNLABELLED, MOST_FOR_A_QUERY = 500_000, 200_000
 LEAST_VIDEOS = 5
 
 

@@ -10,7 +10,7 @@ import orjson
 from gaoneng.comments import Comments
 from gaoneng.timeline.video import Video
 
-COMMENTS_A_CHUNK = 512
+COMMENTS_A_CHUNK = 128
 COLUMNS = ("times", "texts", "senders", "modes", "colours", "ids", "automatic")
 
 Chunk = tuple[float, float, bytes]

@@ -1,5 +1,6 @@
 """Searching the library's scenes by what viewers said."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -22,6 +23,7 @@ WINDOWS_A_HIT = 8  # asked of the engine, since neighbours merge into one scene
 LONGEST_SCENE = 90
 EDGE_HEIGHT = 0.5  # a window extends a scene if it scores this share of its best
 QUOTES = 3
+_ASCII = re.compile("[!-~]")
 NEIGHBOUR_SHARE = 0.5  # of its cosine: how far a neighbour counts as the word itself
 
 
@@ -115,11 +117,13 @@ def _quoted(
     """With its best-matching comments, and scored down by the share of the query it lacks."""
     copies = Counter(index.library.texts_between(entry, scene.start, scene.end))
     sought = terms | {neighbour.word for neighbour in near}
+    # Only segmenting finds these, as 23333 is laughter and 'lol' is not in 'lollipop'.
+    spelt_freely = {term for term in sought if term == LAUGH or term.isascii()}
     found: set[str] = set()
     ranks = {}
     for text, folded in zip(copies, fold(list(copies)), strict=True):
         matched = {term for term in sought if term in folded and not term.isascii()}
-        if LAUGH in sought or any(term.isascii() for term in sought):
+        if spelt_freely - matched and _ASCII.search(folded):
             matched |= sought.intersection(words_of(folded))
         if matched:
             found |= matched

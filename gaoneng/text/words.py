@@ -17,27 +17,31 @@ _UNITS = "元块年个号万名位次岁米斤票.:,/%"  # after which 666 and 2
 _EMOJI = "[\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff][\U0001f3fb-\U0001f3ff]?"
 _KANA = "\u3041-\u30ff"
 _LETTER = f"[^\\W{HAN}{_KANA}]"
+# Every token but the Han that is left to the segmenter. The first line only saves time.
 _TOKEN = re.compile(
     rf"""
-      (?P<han>(?:娃哈哈|哈哈镜|(?P<char>[{HAN}])(?!(?P=char)(?:(?P=char)|(?<=哈哈))))++)
-    | (?P<laugh>
+    (?=[^{HAN}\n ,]|(?P<han>.)(?P=han))
+    (?: (?P<laugh>
           (?<!娃)哈{{2,}}(?!镜)
         | (?<![0-9][.:,])(?:2+33+[23]*|666+)(?!\d|[{_UNITS[:-5]}]|[{_UNITS[-5:]}]\d|%)(?![a-z])
         | (?:hh+|ww+|a?(?:h+a+){{2,}}h*)(?!{_LETTER}|\.[a-z0-9])
         | ^(?:6+|w)$
       )
-    | (?P<repeated>[{HAN}])(?P=repeated){{2,}}
     | (?P<word>
           \[[\w]{{1,24}}\] | :[a-z_][\w-]{{1,38}}:
         | (?!_){_LETTER}+(?:(?:'(?=[a-z])|(?<=\d)\.(?=\d)){_LETTER}+)*
         | [{_KANA}]+ | [\U0001f1e6-\U0001f1ff]{{2}} | {_EMOJI}(?:\u200d{_EMOJI})*
         | (?<!\w)\? | \?(?=\?) | !(?=!)
       )
+    | (?!娃哈哈|哈哈镜)(?=[{HAN}])(?P=han){{3,}}
+    )
     """,
-    re.VERBOSE,
+    re.VERBOSE | re.MULTILINE,
 )
+_GAP = "\0"  # stands for a token while the rest is segmented; folded text has none
+_NOT_HAN = re.compile(f"[^{HAN}\n{_GAP}]+")
+_BATCH = 10_000  # comments
 _STRETCHED = re.compile(r"([^0-9])\1{2,}|^(8{3})8+$")
-_is_stop_word = STOP_WORDS.__contains__
 
 
 @cache
@@ -61,23 +65,36 @@ def words_of(folded: str) -> list[str]:
 
     Only a blank comment has none: one that is all stop words or all symbols keeps them.
     """
-    words: list[str] = []
-    stopped: list[str] = []
-    for han, _, laugh, repeated, other in _TOKEN.findall(folded):
-        if han:
-            pieces = _segmenter()(han)
-            stopped += pieces
-            words += filterfalse(_is_stop_word, pieces)
-            continue
-        word = LAUGH if laugh else repeated or _unstretch(other)
-        if other and word in STOP_WORDS:
-            stopped.append(word)
-        elif not words or words[-1] != word:
-            words.append(word)
-    return words or stopped or [_unstretch(symbols) for symbols in folded.split()]
+    return words_of_each([folded])[0].split()
 
 
 def words_of_each(folded: Sequence[str]) -> list[str]:
     """Each comment's keywords, joined by spaces."""
-    known = {text: " ".join(words_of(text)) for text in set(folded)}
-    return [known[text] for text in folded]
+    known: dict[str, str] = {}
+    pending = list(set(folded))
+    for dropped in (STOP_WORDS, frozenset[str]()):
+        for at in range(0, len(pending), _BATCH):
+            batch = pending[at : at + _BATCH]
+            known.update(zip(batch, _lines(batch, dropped), strict=True))
+        pending = list(filterfalse(known.__getitem__, pending))
+    known |= {symbols: " ".join(map(_unstretch, symbols.split())) for symbols in pending}
+    return list(map(known.__getitem__, folded))
+
+
+def _lines(texts: Sequence[str], dropped: frozenset[str]) -> list[str]:
+    """All the texts at once, which takes two thirds of the time of one after another."""
+    parts = _TOKEN.split("\n".join(texts))
+    han = _NOT_HAN.sub(" ", _GAP.join(parts[::4]))
+    pieces = filterfalse(dropped.__contains__, filter(" ".__ne__, _segmenter()(han)))
+    *stretches, rest = " ".join(pieces).split(_GAP)
+    words, last = [], ""
+    for before, held, laugh, other in zip(
+        stretches, *(parts[n::4] for n in (1, 2, 3)), strict=True
+    ):
+        if before := before.strip(" "):
+            words.append(before)
+            last = before.rpartition(" ")[2]
+        word = LAUGH if laugh else _unstretch(other) if other else held
+        if word != last and not (other and word in dropped):
+            words.append(last := word)
+    return [line.strip() for line in (" ".join(words) + rest).split("\n")]

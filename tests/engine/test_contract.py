@@ -50,6 +50,7 @@ def test_ties_go_by_key_and_window(engine):
 
 def test_a_length_norm_favours_short_windows(engine):
     assert ranked(engine, {"猫": 1}, normed=True) == [("a!1", 1), ("b!1", 1), ("a!1", 0)]
+    assert ranked(engine, {"猫": 1}, normed=True, top=1) == [("a!1", 1)]
 
 
 @pytest.mark.parametrize(

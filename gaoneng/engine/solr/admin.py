@@ -38,15 +38,18 @@ def create_collection(solr: Connection, shards: int | None, replicas: int) -> in
     files = {path.name: path.read_bytes() for path in sorted((CONFIGSET / "conf").glob("*.xml"))}
     # Named by content, so that a later version never changes a collection that is in use.
     name = f"gaoneng-{zlib.crc32(b''.join(files.values())):08x}"
-    if name not in solr.ask("admin/configs", action="LIST")["configSets"]:
-        solr.ask("admin/configs", _zipped(files), action="UPLOAD", name=name)
+    if name not in solr.ask("admin/configs", {"action": "LIST"})["configSets"]:
+        zipped = "application/octet-stream", _zipped(files)
+        solr.ask("admin/configs", {"action": "UPLOAD", "name": name}, zipped)
     settings = {
+        "action": "CREATE",
+        "name": solr.core,
         "numShards": shards or nodes,
         "replicationFactor": replicas,
         "collection.configName": name,
         "waitForFinalState": "true",
     }
-    solr.ask("admin/collections", None, action="CREATE", name=solr.core, **settings)
+    solr.ask("admin/collections", settings, slow=True)
     return shards or nodes
 
 
@@ -58,7 +61,7 @@ def _zipped(files: dict[str, bytes]) -> bytes:
 
 
 def _cluster(solr: Connection) -> Any:
-    return solr.ask("admin/collections", action="CLUSTERSTATUS")["cluster"]
+    return solr.ask("admin/collections", {"action": "CLUSTERSTATUS"})["cluster"]
 
 
 def replicas_down(solr: Connection) -> list[str]:

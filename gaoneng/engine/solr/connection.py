@@ -2,30 +2,22 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 from urllib.parse import unquote_to_bytes, urlsplit
 
-import orjson
 import pysolr
 import requests
 
 from gaoneng.errors import GaonengError
 
 CONNECT_SECONDS, ANSWER_SECONDS = 5, 60
+SLOW_TIMES = 10  # as long, for work that grows with the index
 CONFIGSET_REMEDY = "make it from gaoneng's configset, solr/configsets/windows"
 # The login runs to the last @, so a password needs no escaping unless it has a %.
 _ADDRESS = re.compile(r"(?P<scheme>[A-Za-z]+://)?(?:(?P<login>.*)@)?(?P<place>.*)", re.DOTALL)
-
-
-class _FastJson:
-    def encode(self, documents: object) -> str:
-        return orjson.dumps(documents).decode()
-
-    def decode(self, answer: str) -> Any:
-        return orjson.loads(answer)
 
 
 @lru_cache(4)
@@ -59,8 +51,6 @@ class Connection:
         user, _, password = (address["login"] or "").partition(":")
         self.client = pysolr.Solr(
             self.url,
-            decoder=_FastJson(),
-            encoder=_FastJson(),
             timeout=(CONNECT_SECONDS, ANSWER_SECONDS),
             auth=(unquote_to_bytes(user), unquote_to_bytes(password)) if user else None,
             session=_session(self.url, os.getpid()),
@@ -73,17 +63,23 @@ class Connection:
         except (pysolr.SolrError, requests.RequestException, ValueError) as error:
             raise GaonengError(f"{self.name} {_explain(error)}") from error
 
-    def ask(self, path: str, upload: bytes | None = None, **parameters: object) -> Any:
-        """What pysolr has no call for. `path` is below the node, as in 'admin/collections'."""
+    def ask(
+        self,
+        path: str,
+        parameters: Mapping[str, object] | None = None,
+        body: tuple[str, bytes] | None = None,
+        slow: bool = False,
+    ) -> Any:
+        """What pysolr has no call for. `path` is below the node, and `body` comes with its type."""
         with self.answering():
             answer = self.client.get_session().request(
-                "GET" if upload is None else "POST",
+                "POST" if body else "GET",
                 f"{self.node}/{path}",
-                params={name: str(value) for name, value in parameters.items()},
-                data=upload,
-                headers={} if upload is None else {"Content-Type": "application/octet-stream"},
+                params={name: str(value) for name, value in (parameters or {}).items()},
+                data=body[1] if body else None,
+                headers={"Content-Type": body[0]} if body else {},
                 auth=self.client.auth,
-                timeout=self.client.timeout,
+                timeout=(CONNECT_SECONDS, ANSWER_SECONDS * (SLOW_TIMES if slow else 1)),
             )
             if not answer.ok:
                 is_json = "json" in answer.headers.get("Content-Type", "")

@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
+import orjson
+
 from gaoneng.engine.interface import Documents, Hit, Query, Scope, clauses, length_norm
 from gaoneng.engine.solr.connection import Connection
 from gaoneng.errors import GaonengError
@@ -62,13 +64,16 @@ class SolrEngine:
             self._commit()
 
     def _commit(self) -> None:
-        with self._answering():
-            # Deleted and overwritten windows count towards IDF until they are merged away.
-            self._solr.commit(expungeDeletes=True)
+        # Deleted and overwritten windows count towards IDF until they are merged away.
+        self._update({"commit": {"expungeDeletes": True}}, slow=True)
 
     def _send(self, batch: list[dict[str, Any]]) -> None:
-        with self._answering():
-            self._solr.add(batch)
+        self._update(batch)
+
+    def _update(self, message: object, slow: bool = False) -> None:
+        # pysolr's `add` would copy and recode the text some thirty times.
+        body = "application/json", orjson.dumps(message)
+        self.connection.ask(f"{self.connection.core}/update", body=body, slow=slow)
 
     def _batches(self, videos: Iterable[Documents]) -> Iterator[list[dict[str, Any]]]:
         batch: list[dict[str, Any]] = []
@@ -121,21 +126,29 @@ class SolrEngine:
                 "windows": "{!terms f=id}" + ",".join(some),
             }
 
-        def best(query: Query) -> list[Hit]:
-            terms = " ".join(f"{f}:{_quoted(term)}^{w:.9f}" for f, term, w in clauses(query))
-            if not terms:
-                return []
+        def ask(terms: str, rows: int, order: str) -> list[Hit]:
             found = self._select(
                 "{!boost b=norm v=$terms}" if normed else "{!lucene v=$terms}",
                 filters,
                 terms=terms,
-                rows=top,
+                rows=rows,
                 fl="id,score",
-                sort="score desc,id asc",
+                sort=order,
                 **parameters,
             )
             places = ((*doc["id"].rsplit("#", 1), doc["score"]) for doc in found.docs)
             return [Hit(key, int(window), score) for key, window, score in places]
+
+        def best(query: Query) -> list[Hit]:
+            terms = " ".join(f"{f}:{_quoted(term)}^{w:.9f}" for f, term, w in clauses(query))
+            if not terms:
+                return []
+            # To break ties Solr runs a query twice. With a norm, there is seldom one at the cut.
+            if normed:
+                hits = ask(terms, top + 1, "score desc")
+                if len(hits) <= top or hits[top].score < hits[top - 1].score:
+                    return sorted(hits, key=lambda hit: (-hit.score, hit.key, hit.window))[:top]
+            return ask(terms, top, "score desc,id asc")
 
         if len(queries) == 1:
             return [best(queries[0])]

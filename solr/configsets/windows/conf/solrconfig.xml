@@ -4,6 +4,8 @@
   <schemaFactory class="ClassicIndexSchemaFactory"/>
 
   <indexConfig>
+    <!-- Less is then left to write at the commit, on one core. -->
+    <ramBufferSizeMB>32</ramBufferSizeMB>
     <!-- Deleted windows count towards IDF, so a commit that expunges them must take them all. -->
     <mergePolicyFactory class="org.apache.solr.index.TieredMergePolicyFactory">
       <double name="forceMergeDeletesPctAllowed">0</double>

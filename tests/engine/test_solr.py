@@ -2,6 +2,8 @@ import os
 import socket
 import subprocess
 import sys
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from threading import Thread
 
 import pytest
 import requests
@@ -63,6 +65,22 @@ def test_a_wrong_address_says_what_is_wrong(command, solr_url):
 def test_an_address_that_ends_in_no_core_is_refused_unasked(path):
     with pytest.raises(gaoneng.GaonengError, match="not an address of a core"):
         connection.Connection(f"http://me:secret@127.0.0.1:1{path}")
+
+
+@pytest.mark.parametrize(("status", "body"), [(200, "{}"), (200, "[1]"), (400, '{"error": "no"}')])
+def test_another_kind_of_server_is_not_taken_for_solr(command, status, body):
+    class Other(BaseHTTPRequestHandler):
+        def do_GET(self):
+            head = f"HTTP/1.0 {status} No\r\nContent-Type: application/json\r\n\r\n"
+            self.wfile.write((head + body).encode())
+
+    with HTTPServer(("127.0.0.1", 0), Other) as server:
+        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}/solr/windows"
+        for arguments in (["search", "猫"], ["create-collection"]):
+            assert "not a Solr core" in command(*arguments, "--solr", url).refusal
+        assert "not a Solr core" in {c.part: c.detail for c in api.doctor(solr=url)}["engine"]
+        server.shutdown()
 
 
 def test_a_server_is_not_started_on_a_solr_that_is_down(command, monkeypatch):

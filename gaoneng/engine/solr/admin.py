@@ -17,7 +17,8 @@ CONFIGSET = (_SHIPPED if _SHIPPED.is_dir() else _PACKAGE.parent / "solr/configse
 
 
 def is_cloud(solr: Connection) -> bool:
-    return bool(solr.ask("admin/info/system").get("mode") == "solrcloud")
+    with solr.answering():
+        return bool(solr.ask("admin/info/system")["mode"] == "solrcloud")
 
 
 def create_collection(solr: Connection, shards: int | None, replicas: int) -> int:

@@ -18,6 +18,8 @@ SLOW_TIMES = 10  # as long, for work that grows with the index
 CONFIGSET_REMEDY = "make it from gaoneng's configset, solr/configsets/windows"
 # The login runs to the last @, so a password needs no escaping unless it has a %.
 _ADDRESS = re.compile(r"(?P<scheme>[A-Za-z]+://)?(?:(?P<login>.*)@)?(?P<place>.*)", re.DOTALL)
+# What reading an answer raises if another kind of server gave it.
+_NOT_SOLRS = (ValueError, LookupError, TypeError, AttributeError)
 
 
 @lru_cache(4)
@@ -60,7 +62,7 @@ class Connection:
     def answering(self) -> Iterator[None]:
         try:
             yield
-        except (pysolr.SolrError, requests.RequestException, ValueError) as error:
+        except (pysolr.SolrError, requests.RequestException, *_NOT_SOLRS) as error:
             raise GaonengError(f"{self.name} {_explain(error)}") from error
 
     def ask(

@@ -15,6 +15,7 @@ from gaoneng.indexing.index import Index
 from gaoneng.indexing.sources import (
     MEDIA_SUFFIXES,
     companion,
+    lengths_of,
     reading_of,
     source_of,
     stamp_of,
@@ -82,7 +83,8 @@ class Adder:
     ) -> _Files:
         source = source_of(paths)
         entry = self._library.from_source(source)
-        reading = self._reading or reading_of(entry.stamp if entry else "")
+        last = entry.stamp if entry and not self._reading else ""
+        reading, lengths = self._reading or reading_of(last), lengths or lengths_of(last)
         origin = Origin(source, stamp_of(paths, reading, lengths))
         current = entry if entry and entry.stamp == origin.stamp else None
         return _Files(Unread(paths, reading, lengths, windowing), origin, current)

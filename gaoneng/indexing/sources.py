@@ -100,3 +100,8 @@ def stamp_of(paths: Sequence[Path], reading: Reading, lengths: Sequence[float] |
 def reading_of(stamp: str) -> Reading:
     """How the files of a stamp were read."""
     return Reading(**json.loads(stamp)["reading"]) if stamp else Reading()
+
+
+def lengths_of(stamp: str) -> list[float] | None:
+    """The lengths by which the files of a stamp were joined."""
+    return json.loads(stamp)["lengths"] if stamp else None

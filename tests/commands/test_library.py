@@ -88,6 +88,13 @@ def test_a_file_is_read_as_before_unless_told_otherwise(command, tmp_path):
     assert starts("大鹅")[0][1] in (75, 90)
 
 
+def test_parts_are_joined_as_before(command, tmp_path):
+    parts = [write_json(tmp_path / f"{text}.json", saying(text)) for text in ("假发", "大鹅")]
+    command("index", *parts, "--join", "--lengths", "10:00")
+    assert command("index", *parts, "--join").out == "0 added, 0 changed, 1 unchanged\n"
+    assert starts("大鹅")[0][1] in (675, 690)
+
+
 def test_a_file_that_lost_its_comments_changes_nothing(command, tmp_path):
     path = write_json(tmp_path / "film.json", saying("假发"))
     api.index(path)

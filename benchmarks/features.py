@@ -131,7 +131,7 @@ def in_python(folder: Path, size: Size, name: str) -> float:
 
 def measure(folder: Path, size: Size) -> Iterator[tuple[str, str, float]]:
     """Each feature's name, its cell of the table, and the seconds of its command."""
-    apart(prepare, folder, size)
+    prepare(folder, size)
     env = {"GAONENG_HOME": str(folder / "home"), "GAONENG_SOLR_URL": ""}
     for name, feature in features(folder, size).items():
         cost = time_command([GAONENG, *feature.arguments], runs=3, env=env, before=feature.before)

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.inputs import write_video
-from benchmarks.timing import GAONENG, apart, print_table, time_command
+from benchmarks.timing import GAONENG, print_table, time_command
 from gaoneng.comments import read_comments
 from tests.shared import CHECKOUT, DATA
 
@@ -27,11 +27,7 @@ def row(path: Path) -> list[str]:
     if path.suffix == ".ass":
         theirs = time_command([sys.executable, "-c", PEER_PROGRAM, path])
         peer = f"{theirs} ({theirs.seconds / ours.seconds:.1f} times as long)"
-    return [path.name, f"{apart(comments_in, path):,}", str(ours), peer]
-
-
-def comments_in(path: Path) -> int:
-    return len(read_comments(path))
+    return [path.name, f"{len(read_comments(path)):,}", str(ours), peer]
 
 
 def main() -> None:
@@ -40,7 +36,7 @@ def main() -> None:
         subprocess.run([*pip, "--target", PEER, "autosv==0.0.3"], check=True)
     with tempfile.TemporaryDirectory() as folder:
         large = Path(folder, "generated.json")
-        apart(write_video, large, 1_000_000, 12 * 3600)
+        write_video(large, 1_000_000, 12 * 3600)
         files = [DATA / "formats/ass/danmaku2ass-5h.ass", large]
         print_table(["file", "comments", "`gaoneng find`", "autosv"], map(row, files))
     print(f"`gaoneng --help`: {time_command([GAONENG, '--help'], runs=21)}\n")

@@ -9,7 +9,7 @@ from pathlib import Path
 import pysolr
 
 from benchmarks.inputs import write_films
-from benchmarks.timing import GAONENG, Cost, apart, print_table, time_command
+from benchmarks.timing import GAONENG, Cost, print_table, time_command
 from scripts import local_solr
 
 WARMING, ROUNDS = 3, 3
@@ -35,7 +35,7 @@ def main() -> None:
             return [videos, ours, theirs, f"{theirs.seconds / ours.seconds:.1f}"]
 
         for videos in (10, 100):
-            apart(write_films, Path(scratch, str(videos)), videos)
+            write_films(Path(scratch, str(videos)), videos)
         # A new Solr spends its first minute compiling itself.
         first, *_ = [once(GAONENG, "index", Path(scratch, "100", "data")) for _ in range(WARMING)]
         print_table(

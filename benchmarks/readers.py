@@ -67,7 +67,7 @@ def call_costs(real: Path, peer: str | None) -> tuple[str, str]:
 def rows(large: Path, size: int) -> Iterator[list[str]]:
     for name, (sample, peer) in CASES.items():
         ours, theirs = apart(call_costs, DATA / sample, peer)
-        apart(generate, name, large, size)
+        generate(name, large, size)
         theirs_large = process_cost(PEERS[peer], large) if peer else ""
         yield [name, ours, process_cost(OURS, large), peer or "", theirs, theirs_large]
 

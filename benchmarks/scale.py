@@ -62,15 +62,15 @@ def measure(films: Path, url: str, index: Path, files: str) -> Iterator[tuple[st
     yield "`search`", command("search", "我养你")
     for method in ("tfidf", "nearest"):
         yield f"`find --method {method}`", command("find", FILM, "--method", method)
-    yield "`remove` a film", command("remove", "made-up-1000", runs=1)
-    yield "`index` one more", command("index", films / "data" / "made-up-1000.json", runs=1)
+    yield "`remove` a film", command("remove", "made-up-0", runs=1)
+    yield "`index` one more", command("index", films / "data" / "made-up-0.json", runs=1)
     shutil.rmtree(films / "home")
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         films = Path(scratch)
-        apart(write_films, films, VIDEOS)
+        write_films(films, VIDEOS)
         embedded = dict(measure(films, "", films / "home", "index/*"))
         with local_solr.running() as solr:
             theirs = dict(measure(films, solr.core, solr.log.parent, "data/windows/data/index/*"))

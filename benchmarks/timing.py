@@ -12,6 +12,16 @@ from typing import NamedTuple, TypeVar
 
 GAONENG = str(Path(sys.executable).with_name("gaoneng"))
 ENOUGH_SECONDS = 4  # no more runs are made once they have taken this long
+# A child's peak memory starts from its parent's, so the parent must be small.
+LAUNCHER = """
+import os, sys, time
+silenced = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
+start = time.perf_counter()
+child = os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ, file_actions=silenced)
+_, status, usage = os.wait4(child, 0)
+print(time.perf_counter() - start, usage.ru_maxrss)
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
 
 Result = TypeVar("Result")
 
@@ -30,7 +40,7 @@ def shown(seconds: float) -> str:
 
 
 def apart(call: Callable[..., Result], *arguments: object) -> Result:
-    """Run in another process, because a child's peak memory starts from its parent's."""
+    """Run in another process, so that nothing is warm from an earlier call."""
     with ProcessPoolExecutor(1) as worker:
         return worker.submit(call, *arguments).result()
 
@@ -46,19 +56,10 @@ def time_command(
     seconds, kibibytes = [], []
     for _ in range(runs):
         before()
-        start = time.perf_counter()
-        process = subprocess.Popen(
-            command,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            env={**os.environ, **(env or {})},
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        seconds.append(time.perf_counter() - start)
-        kibibytes.append(usage.ru_maxrss)
-        if process.returncode:
-            raise subprocess.CalledProcessError(process.returncode, command)
+        launch = [sys.executable, "-S", "-c", LAUNCHER, *command]
+        printed = subprocess.check_output(launch, env={**os.environ, **(env or {})}).split()
+        seconds.append(float(printed[0]))
+        kibibytes.append(int(printed[1]))
         if sum(seconds) > ENOUGH_SECONDS:
             break
     return Cost(statistics.median(seconds), max(kibibytes) / 1024)

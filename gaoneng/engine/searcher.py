@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 
 from gaoneng.engine.interface import FIELDS, Hit, Query, Scope, clauses
 from gaoneng.engine.segment import Hashes, Rows, Segment, hashed
-
-Floats = NDArray[np.float64]
+from gaoneng.numerics import Floats
 
 
 class Part(NamedTuple):

@@ -86,7 +86,10 @@ class Adder:
         last = entry.stamp if entry and not self._reading else ""
         reading, lengths = self._reading or reading_of(last), lengths or lengths_of(last)
         origin = Origin(source, stamp_of(paths, reading, lengths))
-        current = entry if entry and entry.stamp == origin.stamp else None
+        if entry is None and origin.stamp:
+            current = self._library.copied_from(origin)
+        else:
+            current = entry if entry and entry.stamp == origin.stamp else None
         return _Files(Unread(paths, reading, lengths, windowing), origin, current)
 
     def _stored(self, videos: Sequence[_Files]) -> Iterator[tuple[Entry, Fields]]:

@@ -98,6 +98,15 @@ MIGRATIONS = [
             windows INTEGER NOT NULL
         )""",
     ],
+    [
+        """CREATE TABLE copies (
+            source TEXT PRIMARY KEY,
+            stamp TEXT NOT NULL,
+            video INTEGER NOT NULL REFERENCES videos ON DELETE CASCADE,
+            digest TEXT NOT NULL
+        )""",
+        "CREATE INDEX copies_by_video ON copies (video)",
+    ],
 ]
 
 

@@ -138,6 +138,13 @@ class Library:
         named = re.compile(re.escape(video.name) + r"( \(\d+\))?")
         return next((e for e in self.with_digest(video.digest) if named.fullmatch(e.name)), None)
 
+    def copied_from(self, origin: Origin) -> Entry | None:
+        """The video that these unchanged files gave, before a copy of them took their place."""
+        query = "SELECT video, digest FROM copies WHERE source = ? AND stamp = ?"
+        number, digest = self._db.execute(query, origin).fetchone() or (0, "")
+        entry = self.numbered(number)
+        return entry if entry and entry.digest == digest else None
+
     def promise_number(self) -> int:
         """A number that no video will get, unless `save` is given it."""
         with transaction(self._db):
@@ -175,6 +182,9 @@ class Library:
         with transaction(self._db):
             if held := self.from_source(origin.source) or self.copy_of(video):
                 number = held.id
+                if held.source != origin.source:
+                    copy = held.source, held.stamp, held.id, held.digest
+                    self._db.execute("REPLACE INTO copies VALUES (?, ?, ?, ?)", copy)
             else:
                 number = self._insert(promised, self._free_name(video.name))
             self._db.execute(

@@ -183,6 +183,18 @@ def test_a_moved_file_is_the_same_video(tmp_path):
     assert [entry.source for entry in api.videos()] == [str(sample.NOODLES)]
 
 
+def test_two_copies_of_a_file_are_each_read_once(tmp_path, monkeypatch):
+    copies = [write_json(tmp_path / name / "film.json", saying("假发")) for name in "ab"]
+    api.index(copies)
+    with monkeypatch.context() as patch:
+        patch.delattr(windows, "read_joined")
+        assert api.index(copies).unchanged == ["film", "film"]
+    write_json(copies[1], saying("大鹅"))
+    api.index(copies)
+    assert starts("假发")
+    assert starts("大鹅")
+
+
 def test_the_index_is_rebuilt_from_the_library_alone(engine_url, tmp_path):
     path = write_json(tmp_path / "film.json", saying("假发"))
     api.index(path)

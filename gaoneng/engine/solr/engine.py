@@ -53,13 +53,16 @@ class SolrEngine:
     def add(self, videos: Iterable[Documents]) -> None:
         sent: deque[Future[None]] = deque()
         # Solr indexes one batch while we prepare the next.
-        with ThreadPoolExecutor(REQUESTS_AT_ONCE) as pool:
+        pool = ThreadPoolExecutor(REQUESTS_AT_ONCE)
+        try:
             for batch in self._batches(videos):
                 if len(sent) > REQUESTS_AT_ONCE:
                     sent.popleft().result()
                 sent.append(pool.submit(self._send, batch))
             for request in sent:
                 request.result()
+        finally:
+            pool.shutdown(cancel_futures=True)
         if sent:
             self._commit()
 

@@ -70,6 +70,14 @@ class Adder:
         windowing = index.windowing if index else None
         tracked = self._progress.track("Checking files", videos)
         files = [self._look_at(paths, lengths, windowing) for paths in tracked]
+        # A copy that stood for a file is about to change, and will then stand for it no more.
+        changing = {each.origin.source for each in files if not each.current}
+        files = [
+            each._replace(current=None)
+            if each.current and each.current.source in changing
+            else each
+            for each in files
+        ]
         fresh = self._stored(files)
         if index:
             index.engine.add(Documents(index.key(entry), *fields) for entry, fields in fresh)

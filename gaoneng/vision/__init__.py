@@ -1,0 +1,1 @@
+"""Word vectors learnt from sentences and the pictures that they are about."""

@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from gaoneng.library import Library
 from gaoneng.web.app import STATIC
 from tests.web.audiences import ass, audience, saved
 from tests.web.pages import choose, click, frame_shown, open_video, press, until_saved
@@ -215,3 +216,12 @@ def test_every_string_that_the_page_names_is_in_both_languages(page, server):
     assert set(re.findall(r'\bt\("([\w.]+)"', source)) <= set(strings)
     for english, chinese in strings.values():
         assert set(re.findall(r"{\w+}", english)) == set(re.findall(r"{\w+}", chinese))
+
+
+def test_a_search_says_if_videos_are_still_being_indexed(page, own_server):
+    with Library.open(own_server.home) as library, library.engines.locked(None):
+        own_server.add(audience("waiting"))
+        page.goto(own_server.url)
+        search(page, "anything")
+        expect(page.get_by_text("still being indexed")).to_be_visible()
+    assert "X-Still-Indexing" not in own_server.ask("GET", "search?q=anything").headers

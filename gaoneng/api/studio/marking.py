@@ -6,6 +6,7 @@ from itertools import groupby
 
 from gaoneng.api.searching import search
 from gaoneng.api.studio.holdings import entry_of, open_library
+from gaoneng.progress import Progress
 from gaoneng.text.folding import fold
 from gaoneng.text.pairs import pairs_of
 from gaoneng.text.words import words_of
@@ -28,12 +29,21 @@ class Hit:
     quotes: list[list[Words]]
 
 
-def hits(text: str, top: int, video: int | None = None) -> list[Hit]:
+class Omissions(Progress):
+    """Hears whether a search left out videos that another process is still indexing."""
+
+    heard = False
+
+    def note(self, message: str) -> None:
+        self.heard = True
+
+
+def hits(text: str, top: int, video: int | None, omissions: Omissions) -> list[Hit]:
     with open_library() as library:
         if not len(library):
             return []
         within = None if video is None else entry_of(library, video).name
-        scenes = search(text, video=within, top=top)
+        scenes = search(text, video=within, top=top, progress=omissions)
         entries = {name: library.named(name) for name in {scene.video for scene in scenes}}
     pattern = _pattern(fold([text])[0].strip())
     return [

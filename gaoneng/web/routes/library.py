@@ -18,12 +18,16 @@ class Training(Body):
 
 @router.get("/search")
 def search(
+    response: Response,
     q: Annotated[str, Query(max_length=500)],
     top: Annotated[int, Query(ge=1, le=200)] = 30,
     video: Annotated[int | None, Query(ge=0, le=MOST_ID)] = None,
 ) -> list[marking.Hit]:
-    """The scenes where viewers said `q`, best first."""
-    return marking.hits(q, top, video and actual_number(video))
+    """The scenes where viewers said `q`, best first. X-Still-Indexing: some were not searched."""
+    hits = marking.hits(q, top, video and actual_number(video), omissions := marking.Omissions())
+    if omissions.heard:
+        response.headers["X-Still-Indexing"] = "true"
+    return hits
 
 
 @router.get("/lessons")

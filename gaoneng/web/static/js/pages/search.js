@@ -1,10 +1,10 @@
 // Scenes by what viewers said, and a tray of them to cut into one reel.
 
-import { get } from "../api.js";
+import { ask } from "../api.js";
 import { fill, h, keyed, set } from "../dom.js";
 import { icon } from "../icons.js";
 import { cut, reelFields } from "../reels.js";
-import { button, dialog, form, loader, notice, still, submit, tool } from "../widgets.js";
+import { button, dialog, form, loader, notice, still, submit, toast, tool } from "../widgets.js";
 import { lengthOf, range, t } from "../words.js";
 
 const [AT_A_TIME, MOST] = [25, 200];
@@ -51,7 +51,11 @@ export function searchPage({ place, query, signal }) {
       h(".actions.centred", !isAll && top < MOST && button("", null, t("showMore"), showMore)),
     ];
   };
-  const load = () => get(`search?${new URLSearchParams({ q: text, top })}`, signal);
+  const load = async () => {
+    const answer = await ask(`search?${new URLSearchParams({ q: text, top })}`, { signal });
+    if (answer.headers.has("X-Still-Indexing")) toast(t("stillIndexing"));
+    return answer.json();
+  };
   const reload = loader(results, load, draw);
   reload();
 }

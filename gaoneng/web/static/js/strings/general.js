@@ -131,6 +131,10 @@ export default {
   noVideo: ["Comments only", "仅有弹幕"],
   noHits: ["No scene matches", "没有找到相关场面"],
   noHitsText: ["Try fewer or other words.", "试试更少或别的词。"],
+  stillIndexing: [
+    "Some videos are still being indexed, and were not searched.",
+    "部分视频还在建立索引，本次未搜索。",
+  ],
   addToReel: ["Add to reel", "加入集锦"],
   inReel: ["In reel", "已加入"],
   makeReel: ["Make a reel", "生成集锦"],

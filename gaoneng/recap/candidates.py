@@ -37,10 +37,15 @@ EXCHANGE = 22
 
 _NOT_NARRATIVE = re.compile(
     r"(?i:\b(?:i|me|my|we|us|our|you|your|camera|screen|frame|angle|close-?up|pov|[bf]\.g|[ov]\.[os]"
-    r"|cut to|dissolves?|fades?|montage|flashback|slow motion|a beat|cont'd|scene|screenplays?)\b)"
+    r"|cut to|dissolves?|fades?|montage|flashback|slow motion"
+    r"|(?:enters|into) shot|a beat|cont'd|scene|screenplays?)\b)"
     r"|CNN|[?:]|\.\.\.$|--|\. \."
 )
 _LEANS_BACK = re.compile(r"(?i)(?:and|but|then|so|or|this|that|these|those|it|its|both)\b")
+_NO_SUBJECT = re.compile(
+    r"[A-Z][a-z]+s (?:at|to|it|him|her|his|the|a|up|down|out|into|over|back)\b"
+)
+_ANSWER = re.compile(r"\.\.\.|(?:Because|And|But|Then|So|Or)\b")
 _PRONOUN = re.compile(r"(?i)\b(?:he|she|they|his|her|him|them|their)\b")
 _APART = 10_000
 
@@ -83,7 +88,7 @@ def extracted(number: int, outline: Outline) -> list[Candidate]:
         sayings = _sayings(line)
         if line.speaker is None:
             found += narrative(sayings, place, outline)
-        elif SHORTEST_SPEECH <= length(sayings[0]) <= LONGEST and is_closed(line.text):
+        elif SHORTEST_SPEECH <= length(sayings[0]) <= LONGEST and _stands_alone(line.text):
             found.append(replace(place, text=sayings[0], quoted=True))
         order += len(sayings)
     return found
@@ -185,7 +190,13 @@ def _is_whole(sentence: str) -> bool:
     return opens and is_closed(sentence) and not stray_quote
 
 
+def _stands_alone(speech: str) -> bool:
+    return is_closed(speech) and not _ANSWER.match(speech)
+
+
 def _leans_back(sentence: str, cast: Cast) -> bool:
+    if _NO_SUBJECT.match(sentence) and not cast.named(sentence.split()[0]):
+        return True
     pronoun = _PRONOUN.search(sentence)
     if pronoun is None:
         return bool(_LEANS_BACK.match(sentence))

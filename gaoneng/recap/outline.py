@@ -22,11 +22,11 @@ AUDIENCE_WEIGHT = 1.0
 # How much salience a sequence loses by lying next to a chosen one, so that no act goes untold.
 CROWDING = 0.5
 INTRODUCED = 4
+# Some verbs need a person after them: people also stab buttons and shoot glances.
 _FATE = re.compile(
-    r"\b(?:dies|died|(?:is|falls|lies|drops) dead|kill(?:s|ed)|murder(?:s|ed)|is shot|stabs|suicide"
-    r"|shoots(?! (?:to|up|out|past)\b|.{0,25}(?:look|glance))|arrest(?:s|ed)|rescues|confesses"
-    r"|(?:escapes|betray(?:s|ed))(?! (?:no|nothing|a|his|her)\b)|marries|proposes|pregnant"
-    r"|gives birth|in love|is fired|quits)\b"
+    r"\b(?:dies|died|(?:is|falls|lies|drops) dead|killed|murder(?:s|ed)|is shot|suicide|arrested"
+    r"|(?:kills|shoots|stabs|arrests|rescues|betrays)(?= (?:[A-Z]\w+|him|h(?:im|er)self)\b"
+    r"(?!'s| an? ))|confesses|marries|proposes|pregnant|gives birth|in love|is fired|quits)\b"
 )
 _PRESENTS = r"\b{}(?: [A-Z]\w+)?(?:,? (?:who )?is|, [^,]{{1,20}},|,) (?:an?|the|his|her) "
 

@@ -158,7 +158,7 @@ def _merit(candidate: Candidate, outline: Outline, weights: Weights) -> float:
         * sum(map(outline.terms.eventfulness, set(content_words(candidate.text))))
         + weights.introducing * (candidate.text in outline.introductions)
         + weights.fateful * fateful
-        + weights.thin * (not candidate.quoted and not fateful) * max(SUBSTANCE - len(substance), 0)
+        + weights.thin * (not fateful) * max(SUBSTANCE - len(substance), 0)
         + weights.choppy * (len(sentences_of(candidate.text)) - 1)
         + weights.written * candidate.written
         + weights.nameless * (not named and not outline.story.timed)

@@ -117,6 +117,21 @@ def test_dialogue_is_summarised_before_action_and_a_death_is_told_from_any_scene
     assert "Ann falls dead." in tell(outline, 50).summary
 
 
+@pytest.mark.parametrize(
+    ("sentence", "fate"),
+    [
+        ("Mara shoots Otto.", True),
+        ("Otto falls dead.", True),
+        ("Mara stabs a button.", False),
+        ("Mara shoots Otto a look.", False),
+        ("Otto shoots to his feet.", False),
+        ("A gull dies.", False),
+    ],
+)
+def test_fates(sentence, fate):
+    assert OUTLINE.tells_a_fate(sentence) == fate
+
+
 def test_evidence_is_the_lines_that_bear_on_a_claim():
     filler = [Line(f"Rain falls on roof number {n} all through the night.") for n in range(40)]
     sequence = merging.Sequence((*filler, Line("I hid the key.", "Ann"), *filler), (0,) * 81)

@@ -73,10 +73,11 @@ def test_each_query_gets_its_own_hits(engine):
 
 
 def test_adding_again_changes_nothing(engine):
-    before = ranked(engine, {"猫": 1, "狗": 1})
-    engine.add([CATS])
+    queries = [{"text": {"猫": 1, "狗": 1}}]
+    before = engine.rank(queries, 10)
+    engine.add([CATS, CATS])
     assert engine.held() == {"a!1": 4, "b!1": 2}
-    assert ranked(engine, {"猫": 1, "狗": 1}) == before
+    assert engine.rank(queries, 10) == before
 
 
 def test_a_removed_video_leaves_no_trace_in_the_scores(engine):

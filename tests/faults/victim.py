@@ -25,7 +25,7 @@ WRITING = tuple(
 )
 
 # So that a few small videos take workers, and several segments and batches.
-parallel.LEAST_BYTES = 0
+parallel.LEAST_BYTES, parallel.cores = 0, lambda: 2
 embedded.SEGMENT_CHARACTERS, embedded.MOST_SMALL = 10_000, 2
 engine.BATCH_WINDOWS = 25
 

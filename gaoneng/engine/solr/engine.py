@@ -63,11 +63,12 @@ class SolrEngine:
                 request.result()
         finally:
             pool.shutdown(cancel_futures=True)
-        if sent:
-            self._commit()
+        # Even with nothing sent: a Solr that restarted may have replayed its log over its windows.
+        self._commit()
 
     def _commit(self) -> None:
-        # Deleted and overwritten windows count towards IDF until they are merged away.
+        self._update({"commit": {}}, slow=True)
+        # Overwritten windows count towards IDF until expunged, which only committed ones can be.
         self._update({"commit": {"expungeDeletes": True}}, slow=True)
 
     def _send(self, batch: list[dict[str, Any]]) -> None:

@@ -31,6 +31,7 @@ from gaoneng.recap.writing import Verifier, Writer
 
 WORDS = 700
 FILMS = 10
+STUDIED = {"juno"}  # of the test split, but its recap's faults shaped a check
 ROUGES = ("ROUGE-1", "ROUGE-2", "ROUGE-Lsum")
 SCENE_SCORES = ("salient: precision", "salient: recall", "turning points")
 WRITER, VERIFIER = Writer(MODEL, LOGGED), Verifier(CHECKER, LOGGED)
@@ -183,6 +184,7 @@ def main() -> None:
     parser.add_argument("--films", type=int, default=FILMS, help="how many of the test split")
     arguments = parser.parse_args()
     unseen = [film for film in films_in(arguments.folder) if not film.for_tuning]
+    unseen = [film for film in unseen if film.folder.name not in STUDIED]
     # Those with both kinds of label first, then by name.
     films = sorted(unseen, key=lambda film: "salient_scenes" not in film.labels)[: arguments.films]
     if not films:

@@ -23,6 +23,7 @@ _TIES = re.compile(
 )
 # They also tell a killing that someone recalls or threatens as if it happened now.
 _DEEDS = re.compile(r"\b(?:kills|shoots|stabs|murders|dies)\b")
+_ONLY_OF_OTHERS = re.compile(r"(?i)(?!.*\b(?:i|my)\b).*\b(?:your?|he|him|she|her|we|us|they)\b")
 
 
 def is_grounded(sentence: str, sequence: Sequence, outline: Outline) -> bool:
@@ -35,6 +36,7 @@ def is_grounded(sentence: str, sequence: Sequence, outline: Outline) -> bool:
         and all(number in sequence.text for number in re.findall(r"\d+", sentence))
         and set(_TIES.findall(sentence.lower())) <= set(_TIES.findall(sequence.text.lower()))
         and _deeds_are_shown(sentence, sequence)
+        and _subject_fits(sentence, sequence, outline)
         and _names_are_real(sentence, source, outline)
         and not _stammers(sentence, outline)
         and not any(line.speaker is not None and bare in line.text for line in sequence.lines)
@@ -44,6 +46,22 @@ def is_grounded(sentence: str, sequence: Sequence, outline: Outline) -> bool:
 def _deeds_are_shown(sentence: str, sequence: Sequence) -> bool:
     action = " ".join(line.text for line in sequence.lines if line.speaker is None)
     return set(_DEEDS.findall(sentence)) <= set(_DEEDS.findall(action))
+
+
+def _subject_fits(sentence: str, sequence: Sequence, outline: Outline) -> bool:
+    """Models give the lead what others say of themselves: Bo's 'I quit' becomes 'Ann quits'."""
+    names = outline.cast.named(sentence)
+    if not names or not sentence.startswith(f"{names[0]} "):
+        return True
+    wanted = {stem(word) for word in content_words(sentence) if word not in outline.cast.name_words}
+    shared = [len(wanted.intersection(map(stem, content_words(n.text)))) for n in sequence.lines]
+    return any(
+        not line.speaker
+        or names[0] in f"{line.speaker} {line.text}"
+        or _ONLY_OF_OTHERS.match(line.text)
+        for line, count in zip(sequence.lines, shared, strict=True)
+        if count == max(shared)
+    )
 
 
 def _names_are_real(sentence: str, source: set[str], outline: Outline) -> bool:

@@ -67,7 +67,7 @@ def quantise(model: torch.nn.Module) -> None:
 
 
 def _rotated(rows: torch.Tensor) -> torch.Tensor:
-    return (rows.reshape(-1, BLOCK) @ _HADAMARD).view(rows.shape)
+    return torch.matmul(rows.reshape(-1, BLOCK), _HADAMARD).view(rows.shape)
 
 
 def _largest(rows: torch.Tensor) -> torch.Tensor:

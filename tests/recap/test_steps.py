@@ -73,6 +73,8 @@ def test_topic_counts_raise_the_salience_of_the_scenes_that_have_them():
         ("Mara has kept the lighthouse for 40 years.", False),
         ("Otto tells his wife that the council is closing the lighthouse.", False),
         ("Mara kills the postman on the pier.", False),
+        ("Mara will not leave the island for a hotel.", True),
+        ("Otto has kept the lighthouse for ninety years.", False),
         ("Mara tells Mara about the storm.", False),
         ("Mara burns the letter and burns the letter.", False),
         ("Mara marries a rich dentist abroad.", False),

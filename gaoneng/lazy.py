@@ -26,7 +26,7 @@ def lazy_names(modules: Mapping[str, str]) -> Callable[[str], Any]:
     return load
 
 
-def require_extra(extra: str, user: str, *_: str) -> None:
+def require_extra(extra: str, user: str) -> None:
     """Refuse, naming the install command, unless the extra's packages are there."""
     from importlib.util import find_spec
 

@@ -73,7 +73,7 @@ def embed(
         settings.setdefault("min_words", LIBRARY_MIN_WORDS)
     recipe = Recipe(**settings)
     network = model_name(cnn or CNN, CNN)
-    require_extra("vision", "embed train", "torch", "transformers", "gensim")
+    require_extra("vision", "embed train")
     _check_output(target := Path(output))
     with ExitStack() as stack:
         if captions is None:

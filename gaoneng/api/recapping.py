@@ -86,7 +86,7 @@ def _written(
     language = outline.story.language
     if language != "English" and model == MODEL:
         return None  # known without fetching it
-    require_extra("recap", "recap without --fast", "torch", "transformers")
+    require_extra("recap", "recap without --fast")
     numbers = to_summarise(outline, words)
     writer = Writer(model, progress)
     if not writer.writes(language, [outline.sequences[number].text for number in numbers[:2]]):

@@ -12,7 +12,7 @@ from gaoneng.timeline.video import Video
 from gaoneng.timeline.windows import Windowing
 
 # Raise this when folding, segmenting or discounting changes: every index then rebuilds itself.
-TEXT_VERSION = 2
+TEXT_VERSION = 1
 
 Fields = tuple[list[str], list[str]]
 """A line for each window: its words, and its pairs."""

@@ -9,8 +9,13 @@ from gaoneng.errors import GaonengError
 
 MIGRATIONS = [
     [
-        "CREATE TABLE settings (id TEXT NOT NULL, window INTEGER NOT NULL, step INTEGER NOT NULL)",
-        "INSERT INTO settings VALUES (lower(hex(randomblob(4))), 30, 15)",
+        """CREATE TABLE settings (
+            id TEXT NOT NULL,
+            window INTEGER NOT NULL,
+            step INTEGER NOT NULL,
+            generation INTEGER NOT NULL
+        )""",
+        "INSERT INTO settings VALUES (lower(hex(randomblob(4))), 30, 15, 0)",
         """CREATE TABLE videos (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
             name TEXT NOT NULL UNIQUE,
@@ -83,9 +88,6 @@ MIGRATIONS = [
         "CREATE INDEX jobs_by_video ON jobs (video)",
         "CREATE INDEX jobs_by_promise ON jobs (promised)",
         "CREATE INDEX jobs_by_state ON jobs (state)",
-    ],
-    [
-        "ALTER TABLE settings ADD generation INTEGER NOT NULL DEFAULT 0",
         """CREATE TRIGGER video_changed AFTER UPDATE OF digest ON videos
             WHEN new.digest != old.digest
             BEGIN UPDATE settings SET generation = generation + 1; END""",
@@ -97,8 +99,6 @@ MIGRATIONS = [
             generation INTEGER NOT NULL,
             windows INTEGER NOT NULL
         )""",
-    ],
-    [
         """CREATE TABLE copies (
             source TEXT PRIMARY KEY,
             stamp TEXT NOT NULL,

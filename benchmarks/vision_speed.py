@@ -45,8 +45,7 @@ def main() -> None:
         argument, call = tasks[task]
         lines = [GAONENG, "embed", task], [sys.executable, "-c", GENSIM + call]
         costs = (time_command([*line, path, argument], runs=RUNS) for line in lines)
-        figures = (f"{cost.seconds:.2f} s, {cost.mebibytes:.0f} MiB" for cost in costs)
-        return ["{:,} × {}".format(*shape), task, *figures]
+        return ["{:,} × {}".format(*shape), task, *map(str, costs)]
 
     with TemporaryDirectory() as folder:
         write_large(large := Path(folder, "large.vec"), small.words)

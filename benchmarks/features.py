@@ -47,6 +47,9 @@ def spans_of(size: Size) -> list[tuple[float, float]]:
 
 def prepare(folder: Path, size: Size) -> None:
     write_films(folder, size.films, size.labelled)
+    # With labels that the shipped model knows, `train` would skip its five test folds.
+    for labels in (folder / "label").iterdir():
+        labels.write_bytes(b"\n".join(labels.read_bytes().splitlines()[1:]))
     write_video(folder / "stream.json", size.comments, size.hours * 3600)
     write_video(folder / "video.json", 1000, 1800)
     write_subtitles(folder / "story.srt", size.cues)

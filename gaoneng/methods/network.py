@@ -67,8 +67,9 @@ def train_network(vectors: Vectors, positive: NDArray[np.bool_], seed: int) -> W
 
 def run_network(weights: Weights, vectors: Vectors) -> Scores:
     """The chance that each vector is POS."""
-    values = (vectors - weights["centre"]) / weights["scale"]
+    values = (vectors.astype(np.float64) - weights["centre"]) / weights["scale"]
     for depth in range(3):
         values = np.maximum(values, 0) if depth else values
         values = values @ weights[f"weight{depth}"].T + weights[f"bias{depth}"]
-    return sigmoid(values[:, 0].astype(np.float64))
+    # The last digits depend on how many threads BLAS has.
+    return sigmoid(values[:, 0].astype(np.float32).astype(np.float64))

@@ -65,7 +65,13 @@ WATCH = """async ([data, bits, seeks]) => {
     for (const time of seeks) {
         video.currentTime = time;
         await until((done) => video.onseeked = done);
-        sought.push(look()[1]);
+        // The frame may be put up a moment after the seek ends.
+        sought.push(await until(function poll(done) {
+            let seen = null;
+            try { seen = look(); } catch {}
+            if (seen && Math.abs(seen[0] - time) < 0.04) done(seen[1]);
+            else setTimeout(poll, 10, done);
+        }));
     }
     video.currentTime = 0;
     video.playbackRate = 8;

@@ -1,10 +1,12 @@
 services:
   solr:
     image: solr:9.10.1
-    command: ["solr-precreate", "windows", "/configsets/windows"]
+    user: root # start.sh runs Solr itself as the image's own user
+    command: ["bash", "/start.sh", "/configsets/windows"]
     ports:
       - "127.0.0.1:8983:8983"
     volumes:
+      - ./solr/start.sh:/start.sh:ro
       - ./solr/configsets/windows:/configsets/windows:ro
       - solr-data:/var/solr
     healthcheck:

@@ -6,7 +6,20 @@ import sys
 
 from tests.shared import CHECKOUT, DATA
 
-PARTS = ("features", "finding", "indexing", "scale", "cut", "web", "readers")
+PARTS = (
+    "features",
+    "finding",
+    "indexing",
+    "scale",
+    "cut",
+    "post",
+    "web",
+    "readers",
+    "units",
+    "captions",
+    "speech",
+    "sync",
+)
 
 if __name__ == "__main__":
     parts = sys.argv[1:] or PARTS

@@ -10,6 +10,8 @@ import numpy as np
 
 from benchmarks.sets import labelled_examples
 from benchmarks.timing import print_table
+from gaoneng.clips.choosing import Choice, choose_clips
+from gaoneng.clips.moments import MOMENT_WIDTH
 from gaoneng.evaluate import metrics, protocols
 from gaoneng.evaluate.protocols import TEN_SHORT_CLIPS, Fold, Prediction, second_ap
 from gaoneng.methods.base import Setup
@@ -20,7 +22,6 @@ from gaoneng.methods.reaction.method import Reaction
 from gaoneng.methods.reaction.signals import PHRASE_SIGNALS
 from gaoneng.numerics import smoothed
 from gaoneng.progress import Progress
-from gaoneng.timeline.choosing import MOMENT_WIDTH, Choice, choose_clips
 from gaoneng.timeline.curve import Curve, Scores
 from gaoneng.timeline.example import Example
 from gaoneng.timeline.lag import labelled_lag

@@ -4,10 +4,12 @@ The peers are installed in `.cache/cut-peers`, apart from the project.
 """
 
 import json
+import os
 import re
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -15,6 +17,7 @@ import av
 from imageio_ffmpeg import get_ffmpeg_exe
 
 from benchmarks.timing import GAONENG, Cost, print_table, time_command
+from gaoneng.media.probe import probe
 from tests.shared import CHECKOUT, DATA
 
 PEERS = ("smartcut==1.7", "moviepy==2.2.1")
@@ -87,7 +90,7 @@ def contenders(
     listed.write_text("".join(f"file {video.name}\ninpoint {a}\noutpoint {b}\n" for a, b in spans))
     inputs = [word for a, _ in spans for word in ("-ss", str(a), "-t", str(LENGTH), "-i", video)]
     concat = ["-filter_complex", f"concat=n={len(spans)}:v=1:a=1", "-preset", "veryfast"]
-    kept = ",".join(f"{time:.1f}" for span in spans for time in span)
+    kept = ",".join(f"{bound:.1f}" for span in spans for bound in span)
     finding = ["--method", "count", "--top", str(len(spans)), "--length", str(LENGTH)]
     return {
         "gaoneng, exact": exact_cut(video, reel),
@@ -140,11 +143,29 @@ def by_length(folder: Path) -> Iterator[Sequence[object]]:
         yield row
 
 
+def clock_checks(folder: Path) -> Iterator[Sequence[object]]:
+    """CPU seconds to open an hour of footage, at first and once its scan is remembered."""
+    for kind in ("flv", "ts"):
+        video, row = folder / f"hour.{kind}", [kind]
+        for halves in (1, 2):
+            make_video(video, 60 // halves)
+            video.write_bytes(video.read_bytes() * halves)
+            for _ in range(2):
+                started = time.process_time()
+                probe(video)
+                row.append(f"{time.process_time() - started:.2f}")
+            video.unlink()
+        yield row
+
+
 def main() -> None:
     CACHE.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(dir=CACHE) as name:
+        os.environ["GAONENG_HOME"] = name
         make_loop(Path(name))
         print(f"{len(STARTS) * LENGTH * FPS} frames of {SINTEL.name}; {', '.join(PEERS)}\n")
         header = ("tool", "s", "× the first", "MiB", "frames", "edge SSIM", "MB")
         print_table(header, against_peers(Path(name)))
         print_table(("source", "5 minutes, s", "50 minutes, s"), by_length(Path(name)))
+        columns = ("an hour of", "intact, s", "again, s", "clock restarts, s", "again, s")
+        print_table(columns, clock_checks(Path(name)))

@@ -2,7 +2,7 @@
 
 import shutil
 from functools import cache
-from itertools import islice
+from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
@@ -73,6 +73,18 @@ def write_films(folder: Path, videos: int, labelled: int = 5) -> None:
         if number < labelled - 5:
             spans = "".join(f"{start:.0f} {start + 40:.0f}\n" for start in moments[::2])
             (labels / f"made-up-{number}.txt").write_text(spans)
+
+
+def write_transcripts(folder: Path) -> None:
+    """Give every tenth made-up film the first hour of a real stream's transcript."""
+    real = sorted((DATA / "captions" / "transcripts").glob("*.srt"))
+    hours = [pysubs2.load(str(path)) for path in real]
+    for hour in hours:
+        hour.events = [cue for cue in hour if cue.end < 3_600_000]
+    for film, text in zip(
+        sorted(folder.glob("made-up-*0.json")), cycle(hour.to_string("srt") for hour in hours)
+    ):
+        film.with_suffix(".srt").write_text(text, "utf-8")
 
 
 def write_subtitles(path: Path, cues: int) -> None:

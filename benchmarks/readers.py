@@ -12,6 +12,7 @@ from pathlib import Path
 
 from benchmarks.timing import apart, print_table, time_call, time_command
 from gaoneng.comments import read_comments
+from tests.comments.crowd import SHAPES
 from tests.comments.samples import WRITERS
 from tests.shared import DATA
 
@@ -36,6 +37,10 @@ CASES = {
     "TwitchDownloader": ("formats/twitchdownloader-json/2669935805.json", "orjson"),
     "chat-downloader": ("formats/chat-downloader-json/youtube-current.json", "orjson"),
     "CSV": ("formats/csv/no-header.csv", "csv"),
+    "bilibili segment": ("faults/bilibili-segment.json", "orjson"),
+    "twitch text": ("faults/twitch-text-log.txt", None),
+    "xml children": ("", "lxml"),
+    "workbook": ("", None),
 }
 
 
@@ -46,7 +51,8 @@ def generate(name: str, path: Path, size: int) -> None:
         (chance.randrange(3_600_000) / 100, f"前方高能{n}", f"{chance.getrandbits(32):08x}")
         for n in range(size)
     )
-    path.write_bytes(WRITERS[name](rows))
+    written = WRITERS[name](rows) if name in WRITERS else SHAPES[name](list(rows))
+    path.write_bytes(written.encode() if isinstance(written, str) else written)
 
 
 def process_cost(code: str, path: Path) -> str:
@@ -55,7 +61,7 @@ def process_cost(code: str, path: Path) -> str:
 
 
 def call_costs(real: Path, peer: str | None) -> tuple[str, str]:
-    if not real.exists():
+    if not real.is_file():
         return "", ""
     ours = f"{len(read_comments(real)):,} in {time_call(partial(read_comments, real)) * 1e3:.1f} ms"
     if peer is None:

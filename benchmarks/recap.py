@@ -2,12 +2,15 @@
 
     python -m benchmarks.recap ../shared/data/screenplays
 
-The models' answers are kept under GAONENG_HOME, so a second run takes minutes, not an hour.
+`--rewrite` adds the rows that need the models. Their answers are cached under GAONENG_HOME, so a
+second run takes minutes, not an hour.
 """
 
 import argparse
+import html
 import os
 import random
+import re
 import resource
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
@@ -22,27 +25,27 @@ from benchmarks.timing import GAONENG, print_table, time_command
 from gaoneng.api.recapping import CHECKER, ENCODER, MODEL
 from gaoneng.numerics import Floats
 from gaoneng.progress import LOGGED
+from gaoneng.recap.abstractive import CachedChecker, CachedSummariser
 from gaoneng.recap.language import sentences_of
 from gaoneng.recap.outline import Outline
+from gaoneng.recap.pipeline import make_recap, to_summarise
 from gaoneng.recap.result import Recap
 from gaoneng.recap.selecting import Encode
-from gaoneng.recap.telling import tell, to_summarise
-from gaoneng.recap.writing import Verifier, Writer
 
 WORDS = 700
 FILMS = 10
 STUDIED = {"juno"}  # of the test split, but its recap's faults shaped a check
 ROUGES = ("ROUGE-1", "ROUGE-2", "ROUGE-Lsum")
 SCENE_SCORES = ("salient: precision", "salient: recall", "turning points")
-WRITER, VERIFIER = Writer(MODEL, LOGGED), Verifier(CHECKER, LOGGED)
+SUMMARIES, VERDICTS = CachedSummariser(MODEL, LOGGED), CachedChecker(CHECKER, LOGGED)
 VECTORS: dict[str, Floats] = {}
 
 
 @cache
 def encoder() -> Encode:
-    from gaoneng.recap.models import Encoder
+    from gaoneng.recap.models import SentenceEncoder
 
-    return Encoder(ENCODER, LOGGED)
+    return SentenceEncoder(ENCODER, LOGGED)
 
 
 def encoded(texts: Sequence[str]) -> Floats:
@@ -57,18 +60,18 @@ def outline_of(film: Film, **options: bool) -> Outline:
 
 
 @cache
-def recap(film: Film, check: bool = True, encode: bool = True) -> Recap:
-    """What `api.recap` does, with one step or another left out."""
+def rewritten(film: Film, check: bool = True, encode: bool = True) -> Recap:
+    """What `recap --rewrite` does, with one step or another left out."""
     outline = outline_of(film)
-    written = WRITER.sentences(outline, to_summarise(outline, WORDS))
+    written = SUMMARIES.sentences(outline, to_summarise(outline, WORDS))
     if check:
-        written = VERIFIER.entailed(outline, written)
-    return tell(outline, WORDS, written, encoded if encode else None)
+        written = VERDICTS.entailed(outline, written)
+    return make_recap(outline, WORDS, written, encoded if encode else None)
 
 
 @cache
-def fast(film: Film, **options: bool) -> Recap:
-    return tell(outline_of(film, **options), WORDS)
+def recap(film: Film, **options: bool) -> Recap:
+    return make_recap(outline_of(film, **options), WORDS)
 
 
 def first_words(film: Film) -> str:
@@ -82,14 +85,16 @@ def random_sentences(film: Film) -> str:
     return "\n".join(sentences[at] for at in sorted(order[: enough + 1]))
 
 
-RECAPS: dict[str, Callable[[Film], Recap]] = {"`--fast`": fast, "**`recap`**": recap}
-# With and without each step. Leaving out either of the first two would mean summarising afresh.
+RECAPS: dict[str, Callable[[Film], Recap]] = {"**`recap`**": recap}
+# With and without each step.
 STEPS: dict[str, tuple[Callable[[Film], Recap], Callable[[Film], Recap]]] = {
-    "merging, to `--fast`": (fast, partial(fast, merge=False)),
-    "topic words, to `--fast`": (fast, partial(fast, count_topics=False)),
-    "the encoder": (recap, partial(recap, encode=False)),
-    "the checker": (recap, partial(recap, check=False)),
-    "all three models": (recap, fast),
+    "merging": (recap, partial(recap, merge=False)),
+    "topic words": (recap, partial(recap, count_topics=False)),
+}
+REWRITING_STEPS = {
+    "the encoder": (rewritten, partial(rewritten, encode=False)),
+    "the checker": (rewritten, partial(rewritten, check=False)),
+    "all three models": (rewritten, recap),
 }
 
 
@@ -117,6 +122,24 @@ def wording(films: Sequence[Film]) -> None:
         return [name, *figures([[*scores.rouge(*pair), bert_score(*pair)] for pair in pairs])]
 
     print_table(["", *ROUGES, "BERTScore"], map(row, systems))
+
+
+def truth(films: Sequence[Film]) -> None:
+    """How many of the recaps' lines stand in the files, whatever the case and the punctuation."""
+
+    def letters(text: str) -> str:
+        return re.sub(r"[^a-z]", "", html.unescape(text).lower())
+
+    counts = np.zeros(3, int)
+    for film in films:
+        script = film.script.read_text(encoding="utf-8")
+        forms = [letters(script), letters(re.sub(r"\([^()]*\)", "", script))]
+        for each in (each for passage in recap(film).passages for each in passage.lines):
+            kind = [*(letters(each.line.text) in form for form in forms), True].index(True)
+            counts[kind] += 1
+            if kind == 2:
+                print(f"{film.folder.name}: {each.line.text}")
+    print_table(["word for word", "but for an aside in brackets", "other"], [counts.tolist()])
 
 
 def told(film: Film, made: Recap) -> set[int]:
@@ -172,17 +195,21 @@ def speed(films: Sequence[Film]) -> None:
     median = sorted(films, key=lambda film: len(film.story.text))[len(films) // 2]
     print_table(
         ["", "words", "seconds", "CPU seconds", "GiB", "load before"],
-        (row(median, *options) for options in ([], ["--fast"])),
+        (row(median, *options) for options in ([], ["--rewrite"])[: len(RECAPS)]),
     )
 
 
 def main() -> None:
-    tables = {table.__name__: table for table in (parsing, wording, scenes, steps, speed)}
+    tables = {table.__name__: table for table in (parsing, truth, wording, scenes, steps, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--only", choices=tables, action="append", help="one table; repeatable")
     parser.add_argument("--films", type=int, default=FILMS, help="how many of the test split")
+    parser.add_argument("--rewrite", action="store_true", help="also run the large models")
     arguments = parser.parse_args()
+    if arguments.rewrite:
+        RECAPS["`--rewrite`"] = rewritten
+        STEPS.update(REWRITING_STEPS)
     unseen = [film for film in films_in(arguments.folder) if not film.for_tuning]
     unseen = [film for film in unseen if film.folder.name not in STUDIED]
     # Those with both kinds of label first, then by name.

@@ -1,71 +1,65 @@
 """What 8 bits save and change, on the most salient dialogues of one screenplay.
 
-python -m benchmarks.recap_bits ../shared/data/screenplays/gran_torino
+python -m benchmarks.recap_bits ../shared/data/screenplays/gran_torino [MODEL]
 """
 
 import sys
 import time
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
-from unittest.mock import patch
 
 import numpy as np
+import torch
+from transformers import AutoModelForSeq2SeqLM
 
 from benchmarks.recap_films import Film
 from benchmarks.recap_scores import rouge
 from benchmarks.timing import print_table
-from gaoneng.api.recapping import CHECKER, MODEL
+from gaoneng.api.recapping import MODEL
 from gaoneng.progress import LOGGED
-from gaoneng.recap import models, summariser
-from gaoneng.recap.grounding import evidence_for
-from gaoneng.recap.language import sentences_of
+from gaoneng.recap import summariser
 from gaoneng.recap.outline import Outline
-from gaoneng.recap.quantising import quantise
-from gaoneng.recap.telling import to_summarise
-from gaoneng.recap.writing import LEAST_ENTAILED
+from gaoneng.recap.pipeline import to_summarise
+from gaoneng.recap.summariser import Summariser
 
 DIALOGUES = 6
 
 
-def both_ways(model: Any, ask: Callable[[], Any]) -> tuple[list[Any], list[str]]:
-    """The answers and CPU seconds in 32 bits, then in 8."""
-    answers, seconds = [], []
-    for prepare in (lambda model: model.float(), quantise):
-        prepare(model)
-        start = time.process_time()
-        answers.append(ask())
-        seconds.append(f"{time.process_time() - start:.1f}")
-    return answers, seconds
+class Exact(Summariser):
+    """The same prompts and decoding, by Transformers in 32 bits."""
+
+    def _translate(self, texts: list[str]) -> list[list[int]]:
+        instructed = "t5" in self.config.model_type
+        prompts = [summariser.INSTRUCTION.format(text) for text in texts] if instructed else texts
+        quoting = [token for (token,) in self._quoting_tokens]
+        return self._model.generate(
+            **self.tokenizer(prompts, padding=True, return_tensors="pt"),
+            num_beams=1,
+            min_new_tokens=summariser.LEAST_TOKENS_WRITTEN,
+            max_new_tokens=summariser.MOST_TOKENS_WRITTEN,
+            no_repeat_ngram_size=6,
+            suppress_tokens=self.tokenizer.convert_tokens_to_ids(quoting),
+        ).tolist()
+
+
+def timed(model: Summariser, texts: list[str]) -> tuple[list[str], str]:
+    assert model._model  # loading is not timed
+    start = time.process_time()
+    return model.summarise(texts), f"{time.process_time() - start:.1f}"
 
 
 def main() -> None:
-    outline = Outline(Film(Path(sys.argv[1])).story)
-    sequences = [outline.sequences[n] for n in to_summarise(outline, 700)[:DIALOGUES]]
-    texts = [sequence.dialogue for sequence in sequences]
-    with patch.object(summariser, "quickened", lambda model: model):
-        writer = summariser.Summariser(MODEL, LOGGED)
-        summaries, writing = both_ways(writer._model, lambda: writer.summarise(texts, float))
-    pairs = list(zip(*summaries, strict=True))
-    for exact, quick in pairs:
-        print(f"32: {exact}\n 8: {quick}\n")
-    likeness = np.mean([rouge(*pair)[0] for pair in pairs])
-
-    claims = [
-        (evidence_for(sentence, sequence), sentence)
-        for sequence, summary in zip(sequences, summaries[1], strict=True)
-        for sentence in sentences_of(summary)
-    ]
-    with patch.object(models, "quickened", lambda model: model):
-        checker = models.Checker(CHECKER, LOGGED)
-    chances, checking = both_ways(checker._model, lambda: [checker(*each) for each in claims])
-    same = np.equal(*(np.array(chances) >= LEAST_ENTAILED)).sum()
+    outline, name = Outline(Film(Path(sys.argv[1])).story), [*sys.argv, MODEL][2]
+    texts = [outline.sequences[n].dialogue for n in to_summarise(outline, 700)[:DIALOGUES]]
+    quick, quick_seconds = timed(Summariser(name, LOGGED), texts)
+    reference = Exact(name, LOGGED)
+    reference._model = reference._weights(AutoModelForSeq2SeqLM, dtype=torch.float32)
+    exact, exact_seconds = timed(reference, texts)
+    for pair in zip(exact, quick, strict=True):
+        print("32: {}\n 8: {}\n".format(*pair))
+    likeness = np.mean([rouge(*pair)[0] for pair in zip(exact, quick, strict=True)])
     print_table(
         ["", "CPU seconds, 32 bits", "8 bits", "agreement"],
-        [
-            [f"{len(texts)} summaries", *writing, f"ROUGE-1 {likeness:.0f}"],
-            [f"{len(claims)} checks", *checking, f"{same} verdicts"],
-        ],
+        [[f"{len(texts)} summaries", exact_seconds, quick_seconds, f"ROUGE-1 {likeness:.0f}"]],
     )
 
 

@@ -17,7 +17,7 @@ from gaoneng.files import write_text
 from gaoneng.numerics import Floats
 from gaoneng.recap.language import content_words, stem
 from gaoneng.recap.learnt import SHIPPED, Learnt
-from gaoneng.recap.merging import Sequence as SceneSequence
+from gaoneng.recap.merging import SceneSequence
 from gaoneng.recap.outline import Outline
 from gaoneng.recap.salience import standardised
 from gaoneng.recap.terms import terms_of

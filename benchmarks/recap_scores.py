@@ -53,10 +53,10 @@ class BertScore:
     def _parts(self) -> tuple[Any, Any]:
         from transformers import AutoModel, AutoTokenizer
 
-        from gaoneng.recap.quantising import quickest_type
+        from gaoneng.recap.models import fastest_type
 
         model = AutoModel.from_pretrained(
-            self.MODEL, num_hidden_layers=self.LAYER, dtype=quickest_type(), use_safetensors=True
+            self.MODEL, num_hidden_layers=self.LAYER, dtype=fastest_type(), use_safetensors=True
         )
         return AutoTokenizer.from_pretrained(self.MODEL), model.requires_grad_(False)
 

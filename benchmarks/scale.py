@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import gaoneng
-from benchmarks.inputs import searches, write_films
+from benchmarks.inputs import searches, write_films, write_transcripts
 from benchmarks.timing import GAONENG, apart, print_table, shown, time_command
 from scripts import local_solr
 from tests.web.serving import Server
@@ -71,6 +71,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         films = Path(scratch)
         write_films(films, VIDEOS)
+        write_transcripts(films / "data")
         embedded = dict(measure(films, "", films / "home", "index/*"))
         with local_solr.running() as solr:
             theirs = dict(measure(films, solr.core, solr.log.parent, "data/windows/data/index/*"))

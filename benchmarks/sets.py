@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from gaoneng.comments import read_comments, video_name
-from gaoneng.indexing.sources import listed_files
 from gaoneng.timeline.example import Example
 from gaoneng.timeline.labels import read_labels
 from gaoneng.timeline.video import Video
@@ -13,7 +12,7 @@ def labelled_examples(sets: Path) -> list[Example]:
     """Every labelled video, its collection being the name of its set."""
     examples = []
     for folder in sorted(path.parent for path in sets.glob("*/label")):
-        for path in listed_files([folder / "data"]):
+        for path in sorted((folder / "data").iterdir()):
             labels = folder / "label" / f"{video_name(path)}.txt"
             if labels.exists():
                 video = Video(video_name(path), read_comments(path))

@@ -11,11 +11,16 @@ WAIT_SECONDS = 120
 
 
 @contextmanager
-def connected(path: Path, remedy: str) -> Iterator[sqlite3.Connection]:
+def connected(path: Path, remedy: str, read_only: bool = False) -> Iterator[sqlite3.Connection]:
     """A connection whose failures reach the user as one line; `remedy` mends a damaged file."""
     path.parent.mkdir(parents=True, exist_ok=True)
+    address = path.absolute().as_uri()
+    if read_only:
+        # Even to read, SQLite makes its log's files, unless it is told that nothing will change.
+        address += "?mode=ro" if Path(f"{path}-wal").exists() else "?immutable=1"
     try:
-        with closing(sqlite3.connect(path, WAIT_SECONDS, isolation_level=None)) as connection:
+        connection = sqlite3.connect(address, WAIT_SECONDS, isolation_level=None, uri=True)
+        with closing(connection):
             yield connection
     except sqlite3.OperationalError as error:
         raise GaonengError(

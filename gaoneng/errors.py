@@ -1,4 +1,4 @@
-"""The error that a user can put right."""
+"""The errors that a user can put right."""
 
 
 class GaonengError(Exception):
@@ -7,3 +7,19 @@ class GaonengError(Exception):
 
 class CannotLearn(GaonengError):
     """A method lacks labels or its extra. Where many were asked for, the others go on."""
+
+
+class Missing(GaonengError):
+    """There is no such video, clip, job or file."""
+
+
+class NothingToCut(GaonengError):
+    """A video has no clips. Where there are several videos, the others go on."""
+
+
+class WouldReplace(GaonengError):
+    """Going on would replace a video file that the library holds, so the user must say so."""
+
+
+class QueueFull(GaonengError):
+    """Too many jobs are waiting to take another."""

@@ -12,7 +12,7 @@ from zlib import crc32
 from gaoneng.errors import GaonengError
 
 # Left free to choose, charset-normalizer reads a small GBK file as Korean.
-LEGACY_ENCODINGS = ["gb18030", "cp950", "cp932", "cp1252"]
+LEGACY_ENCODINGS = ["gb18030", "cp950", "big5hkscs", "cp932", "cp1252"]
 
 
 @contextmanager

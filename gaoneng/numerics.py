@@ -20,7 +20,11 @@ def smoothed(values: NDArray[np.number], width: float) -> Floats:
     """Under a Gaussian `width` items wide, mirrored at the ends."""
     reach = int(3 * width + 0.5)
     kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) / width) ** 2)
-    return np.convolve(np.pad(values, reach, "symmetric"), kernel / kernel.sum(), "valid")
+    if len(values) > reach > 0:  # the same as np.pad, which takes longer than the convolution
+        padded = np.concatenate([values[reach - 1 :: -1], values, values[: -reach - 1 : -1]])
+    else:
+        padded = np.pad(values, reach, "symmetric")
+    return np.asarray(np.convolve(padded, kernel / kernel.sum(), "valid"), np.float64)
 
 
 def stable_order(numbers: NDArray[np.intp]) -> NDArray[np.intp]:
@@ -31,3 +35,15 @@ def stable_order(numbers: NDArray[np.intp]) -> NDArray[np.intp]:
 def changes(values: NDArray[np.generic]) -> NDArray[np.bool_]:
     """Whether each value differs from the one before it. The first does."""
     return np.append(np.ones(min(len(values), 1), bool), values[1:] != values[:-1])
+
+
+def count_near(times: NDArray[np.float64], seconds: float) -> NDArray[np.intp]:
+    """How many of the sorted `times` lie within `seconds` of each, itself included."""
+    return np.searchsorted(times, times + seconds) - np.searchsorted(times, times - seconds)
+
+
+def among(values: NDArray[np.integer], known: NDArray[np.integer]) -> NDArray[np.bool_]:
+    """Whether each value is one of the sorted `known`. np.isin would import masked arrays."""
+    if not len(known):
+        return np.zeros(len(values), bool)
+    return np.asarray(known.take(np.searchsorted(known, values), mode="clip") == values)

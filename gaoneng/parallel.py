@@ -1,4 +1,4 @@
-"""Spreading work over every core, in order and in bounded memory."""
+"""Running tasks on a `concurrent.futures` executor, in order and in bounded memory."""
 
 import gc
 import os
@@ -7,36 +7,46 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, nullcontext
 from itertools import chain
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from gaoneng.errors import GaonengError
 
 if TYPE_CHECKING:
-    from concurrent.futures import Future
+    from concurrent.futures import Executor, Future
     from multiprocessing.connection import Connection
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-LEAST_BYTES = 1 << 20  # less is done before workers could start
-MOST_BYTES = 128 << 20  # of the tasks in hand, unless one alone is larger
+LEAST_BYTES = 1 << 20  # less than this is done here sooner than workers could start
+MOST_BYTES = 128 << 20  # of the pending tasks together, unless one alone is larger
 TASKS_A_WORKER = 3
 
-may_spawn = False
-"""A spawned worker imports the main script again, so only a program that allows it sets this."""
+
+class Pool(NamedTuple):
+    """An executor, and how many tasks it runs at once."""
+
+    executor: "Executor"
+    workers: int
 
 
 def cores() -> int:
-    """Those that this process may use: under `taskset`, fewer than the machine has."""
+    """How many this process may use: under `taskset`, fewer than the machine has."""
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def spread(
-    work: Callable[[Task], Result], tasks: Iterable[Task], size: Callable[[Task], int]
+    work: Callable[[Task], Result],
+    tasks: Iterable[Task],
+    size: Callable[[Task], int],
+    pool: Pool | None = None,
 ) -> Iterator[Result]:
-    """`map(work, tasks)`, where `size` gives a task's bytes. `work` must not open the library."""
+    """`map(work, tasks)`, where `size` gives a task's bytes. `work` must not open the library.
+
+    It runs on `pool`, which is left open, or else on this machine's cores.
+    """
     rest, first = iter(tasks), list[Task]()
     total = 0
     while total < LEAST_BYTES or len(first) < 2:
@@ -44,93 +54,108 @@ def spread(
             return map(work, first)
         first.append(task)
         total += size(task)
-    # A fork copies the locks of other threads, but not the threads that would free them.
-    forks = sys.platform == "linux" and threading.active_count() == 1
-    if cores() == 1 or not (forks or may_spawn):
+    from multiprocessing import current_process
+
+    # A daemon process, such as a worker of multiprocessing.Pool, may not start others.
+    if pool is None and (cores() == 1 or current_process().daemon):
         return map(work, chain(first, rest))
-    return _in_workers(work, chain(first, rest), size, "fork" if forks else "spawn")
+    return _in_order(work, chain(first, rest), size, pool)
 
 
-def _in_workers(
-    work: Callable[[Task], Result], tasks: Iterable[Task], size: Callable[[Task], int], start: str
+def _in_order(
+    work: Callable[[Task], Result],
+    tasks: Iterable[Task],
+    size: Callable[[Task], int],
+    pool: Pool | None,
 ) -> Iterator[Result]:
-    """Each worker has a pipe of its own, which ends when it dies.
+    from concurrent.futures import BrokenExecutor
 
-    ProcessPoolExecutor's workers share one: if any dies while answering, it waits for ever.
-    """
-    from concurrent.futures import ThreadPoolExecutor
-    from multiprocessing import get_context
-    from queue import LifoQueue
-
-    idle: LifoQueue[Connection] = LifoQueue()
-
-    def ask(task: Task) -> Result:
-        pipe = idle.get()
-        try:
-            pipe.send((work, task))
-            result, error = pipe.recv()
-        except (EOFError, OSError):
-            raise GaonengError(
-                "a worker process died, perhaps for lack of memory; run the command again to go on"
-            ) from None
-        finally:
-            idle.put(pipe)
-        if error:
-            raise error
-        return cast(Result, result)
-
-    context: Any = get_context(start)
-    workers, askers = [], ThreadPoolExecutor(cores())
-    in_hand: deque[tuple[Future[Result], int]] = deque()
+    pending: deque[tuple[Future[Result], int]] = deque()
     try:
-        for _ in range(cores()):
-            ours, theirs = context.Pipe()
-            with theirs:
-                worker = context.Process(target=_serve, args=(theirs,), daemon=True)
-                worker.start()
-            workers.append(worker)
-            idle.put(ours)
-        for task in tasks:
-            weight = size(task)
-            while in_hand and (
-                len(in_hand) >= TASKS_A_WORKER * len(workers)
-                or weight + sum(each for _, each in in_hand) > MOST_BYTES
-            ):
-                yield in_hand.popleft()[0].result()
-            in_hand.append((askers.submit(ask, task), weight))
-        while in_hand:
-            yield in_hand.popleft()[0].result()
+        with nullcontext(pool) if pool else _local_pool() as (executor, workers):
+            for task in tasks:
+                weight = size(task)
+                while pending and (
+                    len(pending) >= TASKS_A_WORKER * workers
+                    or weight + sum(each for _, each in pending) > MOST_BYTES
+                ):
+                    yield pending.popleft()[0].result()
+                pending.append((executor.submit(work, task), weight))
+            while pending:
+                yield pending.popleft()[0].result()
+    except BrokenExecutor:
+        raise GaonengError(
+            "a worker process died, perhaps for lack of memory; run the command again to go on"
+        ) from None
     finally:
-        # They write nothing, so Ctrl-C need not wait for what they are doing.
-        for worker in workers:
-            worker.kill()
-        askers.shutdown(cancel_futures=True)
-        for worker in workers:
-            worker.join()
+        for future, _ in pending:
+            future.cancel()
 
 
-def _serve(pipe: "Connection") -> None:
-    from multiprocessing import parent_process
+@contextmanager
+def _local_pool() -> Iterator[Pool]:
+    """A loky worker on each core. None outlives the block, or this process."""
+    from multiprocessing import Pipe, get_context
 
-    def follow_parent() -> None:
-        if parent := parent_process():
-            parent.join()
+    from loky import ProcessPoolExecutor
+
+    # A forked worker need not import anything again. But a fork copies the locks that other
+    # threads hold and not the threads that would release them, so then loky starts a fresh Python.
+    can_fork = sys.platform == "linux" and threading.active_count() == 1
+    reader, writer = Pipe(duplex=False)
+    executor = ProcessPoolExecutor(
+        cores(),
+        context=get_context("fork") if can_fork else None,
+        initializer=_start_worker,
+        initargs=(reader, writer),
+    )
+    with reader, writer, _supervised(executor):
+        yield Pool(executor, cores())
+
+
+@contextmanager
+def _supervised(executor: Any) -> Iterator[None]:
+    """Start a loky executor and shut it down, working round two faults of loky 3.7.
+
+    Its workers share one pipe for results, and if one dies halfway through a result, loky waits
+    for the rest for ever. It also leaves its sending thread running, after which we cannot fork.
+    tests/test_parallel.py shows both.
+    """
+    workers, calls, results = executor._processes, executor._call_queue, executor._result_queue
+    done = threading.Event()
+
+    def watch() -> None:
+        while not done.wait(0.5):
+            if any(worker.exitcode for worker in list(workers.values())):
+                for worker in list(workers.values()):
+                    worker.terminate()
+                results._writer.close()  # with no writer left, loky reads an end of file
+
+    executor.submit(int)  # forks the workers, which must come before any thread starts
+    (watchdog := threading.Thread(target=watch, daemon=True)).start()
+    try:
+        yield
+    finally:
+        # Workers write nothing, so Ctrl-C need not wait for their tasks.
+        executor.shutdown(kill_workers=bool(executor._pending_work_items))
+        done.set()
+        watchdog.join()
+        calls._reader.close()
+        if calls._thread:
+            calls._thread.join()
+
+
+def _start_worker(reader: "Connection", writer: "Connection") -> None:
+    """Once each worker has closed its `writer`, `reader` ends exactly when the parent does."""
+
+    def exit_with_parent() -> None:
+        try:
+            reader.recv()
+        finally:
             os._exit(1)
 
     gc.freeze()  # what a fork inherits, such as a connection, is the parent's to close
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=follow_parent, daemon=True).start()
-    with suppress(EOFError, OSError):  # the parent is gone
-        while True:
-            pipe.send(_outcome(*pipe.recv()))
-
-
-def _outcome(work: Callable[[Task], Result], task: Task) -> tuple[Result | None, Exception | None]:
-    try:
-        return work(task), None
-    except Exception as error:
-        from traceback import format_exc
-
-        error.add_note(format_exc())  # a traceback does not cross the pipe
-        return None, error
+    writer.close()
+    threading.Thread(target=exit_with_parent, daemon=True).start()

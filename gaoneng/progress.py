@@ -31,4 +31,21 @@ class Progress:
         self.update(task, len(items), len(items))
 
 
+class Noted(Progress):
+    """Keeps its notes, for the caller to pass on."""
+
+    def __init__(self) -> None:
+        self.notes: list[str] = []
+
+    def note(self, message: str) -> None:
+        self.notes.append(message)
+
+
+class _Quiet(Progress):
+    def note(self, message: str) -> None:
+        pass
+
+
 LOGGED = Progress()
+QUIET = _Quiet()
+"""For work whose notes the user has had already, or will have."""

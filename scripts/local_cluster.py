@@ -8,21 +8,35 @@ import secrets
 import subprocess
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import requests
+from kazoo.client import KazooClient
+from kazoo.exceptions import NoNodeError
 
-from scripts.local_solr import PREFIX, SOLR, Server, environment, free_port, install, wait_until
+from scripts.local_solr import (
+    PATIENCE,
+    PREFIX,
+    SOLR,
+    Server,
+    environment,
+    free_port,
+    install,
+    wait_until,
+)
 
 USER = "clipper"
+# By default ZooKeeper takes any node for dead that has been silent for 40 s.
+ZOOKEEPER_SETTINGS = f"maxSessionTimeout={PATIENCE * 1000}\nadmin.enableServer=false\n"
 
 
 class Cluster(NamedTuple):
     nodes: list[Server]
     password: str
     certificate: Path
+    zookeeper: KazooClient
 
     def url(self, collection: str, node: int = 0) -> str:
         return f"https://{USER}:{self.password}@127.0.0.1:{self.nodes[node].port}/solr/{collection}"
@@ -32,8 +46,24 @@ class Cluster(NamedTuple):
             f"https://127.0.0.1:{self.nodes[node].port}/solr/{path}",
             auth=(USER, self.password) if login else None,
             verify=str(self.certificate),
-            timeout=60,
+            timeout=PATIENCE,
         )
+
+    def notice_death(self, node: int) -> None:
+        """Do what ZooKeeper does when a killed node times out: delete its ephemeral entries.
+
+        A time-out short enough to wait for would also drop live nodes on a busy machine.
+        """
+        live = f"/live_nodes/127.0.0.1:{self.nodes[node].port}_solr"
+        session, paths = self.zookeeper.exists(live).ephemeralOwner, ["/"]
+        deletions = self.zookeeper.transaction()
+        while paths:
+            with suppress(NoNodeError):
+                children, entry = self.zookeeper.get_children(path := paths.pop(), None, True)
+                paths += [f"{path.rstrip('/')}/{child}" for child in children]
+                if entry.ephemeralOwner == session:
+                    deletions.delete(path)
+        deletions.commit()
 
 
 def _tls(folder: Path) -> dict[str, str]:
@@ -69,24 +99,30 @@ def running() -> Iterator[Cluster]:
         ExitStack() as stack,
     ):
         folder, port = Path(name), free_port(also=1000)
-        zookeeper = f"127.0.0.1:{port + 1000}"
-        # A dead node is noticed in seconds, and not the usual half minute.
-        shared = _tls(folder) | {"ZK_CLIENT_TIMEOUT": "6000"}
-        cluster = Cluster([], f"p@ss/#?{secrets.token_hex(8)}", folder / "certificate.pem")
-        for number, mode in enumerate([["-c"], ["-z", zookeeper]]):
-            home = folder / str(number)
-            (home / "data").mkdir(parents=True)
-            env = environment(home, free_port() if number else port) | shared
-            server = Server([SOLR, "start", "-f", "--force", *mode], home, env)
-            cluster.nodes.append(stack.enter_context(server))
+        address, tls = f"127.0.0.1:{port + 1000}", _tls(folder)
+        zookeeper = KazooClient(address, timeout=PATIENCE)
+        cluster = Cluster(
+            [], f"p@ss/#?{secrets.token_hex(8)}", folder / "certificate.pem", zookeeper
+        )
 
-        def both_answer(status: int, login: bool) -> bool:
-            answers = (cluster.get("admin/collections?action=LIST", n, login) for n in (0, 1))
+        def all_answer(status: int, login: bool) -> bool:
+            nodes = range(len(cluster.nodes))
+            answers = (cluster.get("admin/collections?action=LIST", n, login) for n in nodes)
             return all(answer.status_code == status for answer in answers)
 
-        wait_until(lambda: both_answer(200, False), *cluster.nodes)
-        (folder / "security.json").write_text(_security(cluster.password))
-        copy = [SOLR, "zk", "cp", folder / "security.json", "zk:/security.json", "-z", zookeeper]
-        subprocess.run(copy, env=env, check=True, capture_output=True)
-        wait_until(lambda: both_answer(401, False) and both_answer(200, True), *cluster.nodes)
+        # One after the other, since the second node needs the first one's ZooKeeper.
+        for number, mode in enumerate([["-c"], ["-z", address]]):
+            home = folder / str(number)
+            (home / "data").mkdir(parents=True)
+            (home / "data" / "zoo.cfg").write_text(ZOOKEEPER_SETTINGS)
+            env = environment(home, free_port() if number else port) | tls
+            server = Server([SOLR, "start", "-f", "--force", *mode], home, env)
+            cluster.nodes.append(stack.enter_context(server))
+            wait_until(lambda: all_answer(200, False), *cluster.nodes)
+
+        zookeeper.start(PATIENCE)
+        stack.callback(zookeeper.close)
+        stack.callback(zookeeper.stop)
+        zookeeper.set("/security.json", _security(cluster.password).encode())
+        wait_until(lambda: all_answer(401, False) and all_answer(200, True), *cluster.nodes)
         yield cluster

@@ -25,7 +25,7 @@ CONFIGSET = CHECKOUT / "solr" / "configsets" / "windows"
 PREFIX = CHECKOUT / ".cache" / f"solr-{VERSION}"
 DISTRIBUTION = PREFIX / "libexec" / "apache-solr"
 SOLR = DISTRIBUTION / "bin" / "solr"
-START_SECONDS = 180
+PATIENCE = 600  # seconds; only a Solr that has hung uses them up, however busy the machine
 
 
 def install() -> None:
@@ -46,7 +46,7 @@ async def _install() -> None:
 
 
 def free_port(also: int = 0) -> int:
-    """With the port `also` above it free too. It is below those that connections are given."""
+    """A free port, with `port + also` free too, below the range used for outgoing connections."""
     while True:
         port = 20_000 + secrets.randbelow(10_000)
         with suppress(OSError):
@@ -79,7 +79,8 @@ class Server:
 
 
 def wait_until(ready: Callable[[], bool], *servers: Server) -> None:
-    deadline = time.monotonic() + START_SECONDS
+    """Poll `ready`; fail with the servers' logs if one of them exits, or time runs out."""
+    deadline = time.monotonic() + PATIENCE
     while time.monotonic() < deadline and all(each.process.poll() is None for each in servers):
         with suppress(requests.RequestException):
             if ready():
@@ -90,11 +91,12 @@ def wait_until(ready: Callable[[], bool], *servers: Server) -> None:
 
 
 def wait_for(core: str, *servers: Server) -> None:
-    wait_until(lambda: requests.get(f"{core}/select?q=*:*&rows=0", timeout=5).ok, *servers)
+    query = f"{core}/select?q=*:*&rows=0"
+    wait_until(lambda: requests.get(query, timeout=PATIENCE).ok, *servers)
 
 
 def environment(folder: Path, port: int) -> dict[str, str]:
-    """What Solr's scripts need to keep to `folder` and to loopback."""
+    """Variables that make Solr write only in `folder`, and listen only on loopback."""
     (java,) = PREFIX.glob("lib/jvm/bin/java")
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("SOLR_")}
     return inherited | {
@@ -106,6 +108,10 @@ def environment(folder: Path, port: int) -> dict[str, str]:
         "SOLR_JETTY_HOST": "127.0.0.1",
         "SOLR_PORT": str(port),
         "STOP_PORT": str(free_port()),
+        # By default a node gives up on a slow ZooKeeper within 30 s, and shuts down.
+        "SOLR_WAIT_FOR_ZK": str(PATIENCE),
+        "ZK_CLIENT_TIMEOUT": str(PATIENCE * 1000),
+        "SOLR_OPTS": f"-DzkConnectTimeout={PATIENCE * 1000}",
     }
 
 

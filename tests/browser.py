@@ -7,6 +7,8 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import sync_playwright
 
+from tests.web.serving import COOKIE
+
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 PATIENCE_MS = 100_000  # only a failing test waits this long
 
@@ -30,6 +32,7 @@ def _pages(browser):
 
     def make(**options):
         contexts.append(context := browser.new_context(**options))
+        context.add_cookies([COOKIE])
         context.set_default_timeout(PATIENCE_MS)
         context.on("weberror", lambda error: errors.append(error.error))
         return context.new_page()
@@ -37,7 +40,7 @@ def _pages(browser):
     yield make
     for context in contexts:
         context.close()
-    assert not errors
+    assert not errors, errors
 
 
 @pytest.fixture

@@ -1,13 +1,16 @@
 """The project's made-up sample, and small videos built in tests."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 
 from gaoneng.comments import Comments, read_comments, video_name
+from gaoneng.library import PackedPart
 from gaoneng.progress import Progress
 from gaoneng.timeline.example import Example
 from gaoneng.timeline.labels import read_labels
+from gaoneng.timeline.part import Part
 from gaoneng.timeline.video import Video
 from tests.shared import CHECKOUT
 
@@ -61,3 +64,11 @@ class Heard(Progress):
 
     def __contains__(self, text):
         return any(text in message for message in self.messages)
+
+
+def store(library, comments, name="film", number=None):
+    """Put comments straight into a library, as a new video or in place of one's own."""
+    part = PackedPart.of(Part(name).with_comments(comments))
+    for held in library.parts.layout(number).parts:
+        part = replace(part, id=held.id, video=number)
+    return library.save(number, name, [part])

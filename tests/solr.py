@@ -39,7 +39,8 @@ def _container(client):
         service["command"],
         detach=True,
         ports={"8983/tcp": ("127.0.0.1", port)},
-        volumes={str(local_solr.CONFIGSET): {"bind": service["command"][-1], "mode": "ro"}},
+        user=service["user"],
+        volumes=[f"{CHECKOUT}{each[1:]}" for each in service["volumes"] if each.startswith("./")],
     )
     try:
         core = f"http://127.0.0.1:{port}/solr/windows"

@@ -5,9 +5,9 @@ from contextlib import closing
 from os import PathLike, environ
 from pathlib import Path
 
+from gaoneng.download.cache import DownloadCache
 from gaoneng.download.cookies import read_cookies
 from gaoneng.download.downloader import Download, Downloader
-from gaoneng.download.ledger import Ledger
 from gaoneng.download.links import parse_link
 from gaoneng.download.session import Session
 from gaoneng.errors import GaonengError
@@ -69,8 +69,8 @@ def _get(
                 f"{cookies}: holds no current login to {link.site.name}; "
                 "sign in there and export the cookies again."
             )
-        ledger = Ledger(home_folder() / "downloads")
-        return Downloader(ledger, session, progress, folder, not comments_only, refresh).get(link)
+        cache = DownloadCache(home_folder() / "downloads")
+        return Downloader(cache, session, progress, folder, not comments_only, refresh).get(link)
 
 
 def find_ffmpeg() -> Path:

@@ -5,17 +5,18 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from gaoneng.api.loading import AS_IT_IS, PathLike, Source, load, measured
-from gaoneng.api.scoring import ready_method
+from gaoneng.api.loading import AS_IT_IS, PathLike, Source, load, one_source
+from gaoneng.api.method_setup import ready_method
+from gaoneng.clips.choosing import Choice, choose_clips
+from gaoneng.clips.titles import describe
 from gaoneng.comments import Reading
-from gaoneng.methods.models import Model
-from gaoneng.methods.registry import DEFAULT, METHODS
+from gaoneng.errors import GaonengError
+from gaoneng.methods.models import Model, own_model_path
+from gaoneng.methods.registry import DEFAULT, NameOrClass, is_built_in, name_of
 from gaoneng.progress import LOGGED, Progress
 from gaoneng.text.spam import Discount
-from gaoneng.timeline.choosing import Choice, choose_clips
 from gaoneng.timeline.clip import Clip
 from gaoneng.timeline.curve import Curve
-from gaoneng.timeline.describing import describe
 from gaoneng.timeline.spans import clock
 from gaoneng.timeline.video import Video
 
@@ -32,6 +33,8 @@ class Highlights:
     """Best first."""
     keywords: Mapping[str, float]
     """The weighted query that the method ranked by, if it has one."""
+    on_speech: bool = False
+    """Whether the clips' edges were fitted to speech, and so must be cut exactly."""
 
     @classmethod
     def of(
@@ -41,9 +44,21 @@ class Highlights:
         curve: Curve,
         choice: Choice,
         keywords: Mapping[str, float] | None = None,
+        listener: Progress | None = None,
     ) -> "Highlights":
-        clips = describe(video, choose_clips(video, curve, choice), curve.lag)
-        return cls(video, method, curve, clips, keywords or {})
+        """With a `listener` to tell of any trouble, the clips' edges are moved into pauses."""
+        clips, on_speech = choose_clips(video, curve, choice), False
+        # Described before the edges move, as the comments that chose a clip also name it.
+        clips = describe(video, clips, curve.lag)
+        if listener and clips and any(part.picture and part.length for part in video.parts):
+            clips, on_speech = _with_clean_edges(
+                video, clips, choice.longest(curve), choice.total, listener
+            )
+        if video.speech:
+            from gaoneng.clips.spoken_titles import with_speech
+
+            clips = with_speech(video, clips)
+        return cls(video, method, curve, clips, keywords or {}, on_speech)
 
     @property
     def discounts(self) -> list[Discount]:
@@ -56,6 +71,8 @@ class Highlights:
             "video": self.video.name,
             "comments": len(self.video.comments),
             "method": self.method,
+            **({"model": self.curve.model} if self.curve.model else {}),
+            "parts": self.video.listed_parts(),
             "clips": [asdict(clip) for clip in self.clips],
             "discounted": [discount._asdict() for discount in self.discounts],
             **({"query": dict(self.keywords)} if self.keywords else {}),
@@ -66,65 +83,87 @@ class Highlights:
         self, editor_format: str, frame_rate: "Fraction | None" = None, progress: Progress = LOGGED
     ) -> str:
         """The clips for an editor: at the media's frame rate, else at `frame_rate`."""
-        from gaoneng.export.editors import FRAME_FORMATS, format_clips
+        from gaoneng.api.exporting import export
 
-        video = self.video
-        if video.media and video.duration:
-            from gaoneng.reel.probe import probe
+        return export(self.video, self.clips, editor_format, frame_rate, progress)
 
-            frame_rate = probe(video.media).frame_rate
-        if frame_rate is None and editor_format in FRAME_FORMATS:
-            progress.note(f"{video.name}: no video lies beside it, so 30 fps is assumed; see --fps")
-        return format_clips(
-            editor_format,
-            self.clips,
-            video=video.name,
-            media=video.media,
-            frame_rate=frame_rate,
-            duration=video.duration,
-        )
-
-    def plot(self, path: PathLike, progress: Progress = LOGGED) -> None:
-        """Draw the curve and the clips."""
+    def plot(self, path: PathLike, progress: Progress = LOGGED, overwrite: bool = False) -> None:
+        """Draw the curve and the clips. Without `overwrite`, only an earlier plot is replaced."""
         from gaoneng.export.plots import plot_clips
 
-        plot_clips(Path(path), self.video.name, self.curve.scores, self.clips, progress)
+        video = self.video
+        plot_clips(
+            Path(path), video.name, self.curve.scores, self.clips, progress, overwrite, video.files
+        )
+
+
+def _with_clean_edges(
+    video: Video, clips: list[Clip], longest: float, total: float | None, progress: Progress
+) -> tuple[list[Clip], bool]:
+    import av
+
+    from gaoneng.clips.edges import clean_edges
+    from gaoneng.media.footage import Footage
+
+    try:
+        with Footage.of(video) as footage:
+            return clean_edges(clips, footage, video.speech, longest, total)
+    except (GaonengError, av.FFmpegError) as error:
+        progress.note(f"{video.name}: the clips' edges were not moved into pauses ({error})")
+        return clips, False
 
 
 def find(
     source: Source,
     *,
     top: int | None = None,
-    length: float = 90,
+    length: float | None = None,
     total: float | None = None,
+    all: bool = False,
     everything: bool = False,
-    method: str | None = None,
+    before: float = 0,
+    after: float = 0,
+    method: NameOrClass | None = None,
     model: PathLike | None = None,
     vectors: PathLike | None = None,
     kind: str | None = None,
     window: int | None = None,
     step: int | None = None,
     solr: str | None = None,
+    sync: bool = False,
+    speech_model: str | None = None,
     reading: Reading = AS_IT_IS,
     lengths: Sequence[float] | None = None,
     progress: Progress = LOGGED,
 ) -> Highlights:
     """One video's highlights. A list of files is joined as the parts of one video.
 
-    The keywords are the options of `gaoneng find`, with times in seconds; `everything` is `--all`.
+    The keywords are the options of `gaoneng find`, with times in seconds; `everything` is another
+    name for `all`.
     """
-    choice = Choice(top, length, total, everything)
+    choice = Choice(top, length, total, all or everything, before, after)
     model_path = Path(model) if model else None
     if method is None:
         usual = "word2vec" if vectors else DEFAULT
         trained = Model.read(model_path).method if model_path else usual
         # A model file must not be able to name code to run.
-        method = trained if trained in METHODS else DEFAULT
-    loaded = load(source, reading, lengths, progress)
-    video = measured(loaded.video, progress)
+        method = trained if is_built_in(trained) else DEFAULT
+    if sync:
+        from gaoneng.api import syncing
+
+        if reading.offset is not None:
+            raise GaonengError("--sync finds the offset; leave out either it or --offset")
+        source = one_source(source, lengths, progress)
+        synced = syncing.sync(source, speech_model=speech_model, reading=reading, progress=progress)
+        source = synced.video
+        if offsets := ", ".join(f"{piece.offset:+g}" for piece in synced.pieces):
+            progress.status(f"{source.name}: moved its comments by {offsets} s.")
+    video = load(source, reading, lengths, progress)
+    if video.speech and not any(part.files for part in video.parts):
+        raise GaonengError(f"{video.name} has only speech; finding its highlights needs comments")
     with ready_method(
         method,
-        loaded,
+        video,
         model=model_path,
         vectors=vectors,
         kind=kind,
@@ -133,9 +172,30 @@ def find(
         solr=solr,
         progress=progress,
     ) as ready:
-        found = Highlights.of(video, method, ready.curve(video), choice, ready.keywords)
+        found = Highlights.of(
+            video, name_of(method), ready.curve(video), choice, ready.keywords, progress
+        )
+    if found.curve.model == "shipped" and (model_path or own_model_path(name_of(method)).exists()):
+        progress.note(
+            f"{video.name}: scored by the shipped model, as yours learnt from no video like it; "
+            "label some that are, and train again"
+        )
     _explain_shortfall(found, choice, progress)
     return found
+
+
+def check_outputs(editor_format: str | None, plot: Path | None, overwrite: bool) -> None:
+    """Refuse now what `Highlights` would refuse after the work, which may be a long download."""
+    if editor_format:
+        from gaoneng.export.editors import check_format
+
+        check_format(editor_format)
+    if plot:
+        from gaoneng.export.plots import check_picture_path
+        from gaoneng.outputs import check_output
+
+        check_picture_path(plot)
+        check_output(plot, overwrite)
 
 
 def _explain_shortfall(found: Highlights, choice: Choice, progress: Progress) -> None:
@@ -143,7 +203,8 @@ def _explain_shortfall(found: Highlights, choice: Choice, progress: Progress) ->
     times = video.comments.times
     if video.duration and (late := int((times >= video.seconds).sum())) > len(times) / 20:
         progress.note(
-            f"{video.name}: {late:,} comments come after the end of {video.media} and were ignored"
+            f"{video.name}: {late:,} comments come after the end of "
+            f"{video.parts[-1].media if video.parts else 'the video'} and were ignored"
         )
     filled = sum(clip.span.length for clip in found.clips)
     if not len(times):
@@ -154,7 +215,5 @@ def _explain_shortfall(found: Highlights, choice: Choice, progress: Progress) ->
             f"{video.name}: only {clock(filled)} stood out, of {clock(choice.total)} asked"
         )
     elif not clips or (clips < choice.most and not (choice.total or choice.everything)):
-        progress.note(
-            f"{video.name}: {f'only {clips}' if clips else 'no'} moment{'s' * (clips != 1)} "
-            f"stood out in {len(video.audience.times):,} comments"
-        )
+        few = {0: "no moments", 1: "only 1 moment"}.get(clips, f"only {clips:,} moments")
+        progress.note(f"{video.name}: {few} stood out in {len(video.audience.times):,} comments")

@@ -1,19 +1,21 @@
-"""Training models on the library's labelled videos, never trading one for a worse one unasked."""
+"""Training models on the library's labelled videos. One is installed only if it tests well."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 
+from gaoneng import outputs
 from gaoneng.api.loading import PathLike
-from gaoneng.api.scoring import given_vectors, note_unknown_words
+from gaoneng.api.method_setup import given_vectors, note_unknown_words
 from gaoneng.api.workspace import opened
 from gaoneng.errors import CannotLearn, GaonengError
 from gaoneng.evaluate import protocols
 from gaoneng.evaluate.protocols import Fold, Prediction, second_ap
 from gaoneng.methods.base import Setup, Trained
 from gaoneng.methods.models import Model, model_in_use, own_model_path
-from gaoneng.methods.registry import METHODS, method_class
+from gaoneng.methods.registry import METHODS, NameOrClass, method_class, name_of
 from gaoneng.progress import LOGGED, Progress
 from gaoneng.timeline.curve import Curve
 from gaoneng.timeline.example import Example
@@ -25,16 +27,17 @@ class Training:
     before: float | None
     """Mean AP of the model in use, on the videos where both can be judged unseen."""
     after: float | None
-    """The same for the new one, each video left out in turn. None with one labelled video."""
+    """The same for the new one, each video left out in turn. None if no video can test it."""
     saved: Path | None
     """None if the model in use was kept."""
     kept_because: str = ""
 
 
 def train(
-    method: str | None = None,
+    method: NameOrClass | None = None,
     *,
     output: PathLike | None = None,
+    overwrite: bool = False,
     force: bool = False,
     vectors: PathLike | None = None,
     seed: int = 0,
@@ -45,16 +48,14 @@ def train(
     """Train one method, or every installed one that keeps a model and can use any `vectors`."""
     if output and not method:
         raise GaonengError(f"{output}: one file holds one model; say which with --method")
-    if output and Path(output).exists():
-        try:
-            Model.read(Path(output))
-        except GaonengError:
-            raise GaonengError(f"{output} exists and is no model; give -o another name") from None
-    classes = {name: method_class(name) for name in ([method] if method else METHODS)}
+    if output:
+        outputs.check_output(Path(output), overwrite, [Path(vectors)] if vectors else [])
+    classes = {name_of(each): method_class(each) for each in ([method] if method else METHODS)}
     if given := given_vectors(vectors, classes, progress):
         classes = {name: chosen for name, chosen in classes.items() if chosen.takes_vectors}
     trainable = {name: chosen for name, chosen in classes.items() if issubclass(chosen, Trained)}
     if not trainable:
+        method = name_of(method or "")
         if output:
             raise GaonengError(f"{output}: {method} keeps no model; it learns each time it is used")
         progress.note(f"{method} keeps no model, so there is nothing to train; use it as it is")
@@ -80,6 +81,7 @@ def train(
                 workspace.setup(chosen, window, step, seed, vectors=given),
                 examples,
                 Path(output) if output else None,
+                overwrite,
                 force,
                 progress,
             )
@@ -93,6 +95,7 @@ def _train(
     setup: Setup,
     examples: Sequence[Example],
     output: Path | None,
+    overwrite: bool,
     force: bool,
     progress: Progress,
 ) -> Training:
@@ -101,23 +104,28 @@ def _train(
     def fresh() -> Trained:
         return shipped.restored(chosen, setup) if shipped else chosen(setup)
 
-    # What the shipped model learnt from can be left out of nothing that is built on it.
-    testable = {e.digest for e in examples if e.labels} - set(shipped.seen if shipped else ())
-    folds = protocols.unseen_folds(examples, setup.seed)
+    scorable = {example.digest for example in examples if protocols.can_be_scored(example)}
+    # The new model is built on the shipped one, so that one's training videos cannot test it.
+    testable = scorable - set(shipped.seen if shipped else ())
     folds = [
         Fold(training, tests)
-        for training, left_out in (folds if len(folds) > 1 else ())
-        if (tests := [example for example in left_out if example.digest in testable])
+        for training, left_out in (protocols.unseen_folds(examples, setup.seed) if testable else ())
+        if any(example.labels for example in training)
+        and (tests := [example for example in left_out if example.digest in testable])
     ]
     tested = list(protocols.predict(name, fresh, folds, progress))
     rival = None if force or output else model_in_use(name, chosen)
     pairs = list(_rival_aps(Model.read(rival), chosen, setup, tested)) if rival else []
     before = fmean(ap for ap, _ in pairs) if pairs else None
     after = fmean([ap for _, ap in pairs] or map(second_ap, tested)) if tested else None
+    if rival and not scorable:
+        return Training(name, before, after, None, "no video has both kept and rejected clips")
     if rival and not testable:
         return Training(name, before, after, None, "the shipped model learnt from these videos")
     if rival and (before is None or after is None):
         return Training(name, before, after, None, "too few videos have labels to test it")
+    if rival and shipped and _changes_nothing(fresh(), tested):
+        return Training(name, before, after, None, "the videos are too unlike to test it")
     if before is not None and after is not None and after < before:
         return Training(name, before, after, None, "it is worse")
     progress.update(f"Training {name}", 0, None)
@@ -126,8 +134,16 @@ def _train(
     seen = [example.digest for example in examples if example.labels]
     curves = {example.video.digest: curve.scores for example, curve in tested}
     path = output or own_model_path(name)
-    Model(name, setup.windowing, method.weights(), seen, curves).write(path)
+    with outputs.output(output, overwrite) if output else nullcontext(path) as draft:
+        Model(name, setup.windowing, method.weights(), seen, curves).write(draft)
     return Training(name, before, after, path)
+
+
+def _changes_nothing(untrained: Trained, tested: Sequence[Prediction]) -> bool:
+    """Whether each left-out video got the curve that it gets with no training at all."""
+    return all(
+        (untrained.curve(example.video).scores == curve.scores).all() for example, curve in tested
+    )
 
 
 def _rival_aps(

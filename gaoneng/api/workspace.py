@@ -3,20 +3,18 @@
 import os
 from bisect import bisect
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from difflib import get_close_matches
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gaoneng.comments import video_name
+from gaoneng.comments.names import readable, video_name
 from gaoneng.engine.interface import Engine
 from gaoneng.errors import GaonengError
-from gaoneng.files import as_text
 from gaoneng.home import home_folder
-from gaoneng.indexing.index import Index
-from gaoneng.indexing.sources import source_of
+from gaoneng.indexing.index import Index, engine_of
 from gaoneng.library import Entry, Library
 from gaoneng.methods.base import Method, Setup
 from gaoneng.progress import Progress
@@ -31,6 +29,10 @@ MOST_UNLABELLED, MOST_FOR_A_QUERY = 500_000, 200_000
 LEAST_VIDEOS = 5
 
 
+def open_library() -> AbstractContextManager[Library]:
+    return Library.open(home_folder())
+
+
 def solr_url(given: str | None) -> str | None:
     return given or os.environ.get("GAONENG_SOLR_URL")
 
@@ -43,13 +45,7 @@ class Workspace:
 
     @cached_property
     def engine(self) -> Engine:
-        if self._solr:
-            from gaoneng.engine.solr import SolrEngine
-
-            return SolrEngine(self._solr, self.library.id)
-        from gaoneng.engine.embedded import EmbeddedEngine
-
-        return EmbeddedEngine(self.library.folder / "index")
+        return engine_of(self.library, self._solr)
 
     @property
     def used_engine(self) -> bool:
@@ -74,12 +70,21 @@ class Workspace:
             self.progress.status(f"Used {self.engine.name}.")
 
     def entry(self, name: str, sought: str = "video") -> Entry:
-        """A video by its name in either script and any case, or by its file."""
-        if entry := self.library.named(as_text(name)):
+        """A video by its name or a part's, in either script and any case, or by a file of it."""
+        library, path = self.library, Path(name)
+        if entry := library.named(readable(name)):
             return entry
-        if entry := self.library.from_source(source_of([Path(name)])):
-            return entry
-        if Path(name).name != name or os.path.isfile(name):  # noqa: PTH113
+        if known := library.parts.from_file(path):
+            return library.entry(known[0].video)
+        holders = {
+            each.video
+            for each in library.parts.named(video_name(path)) or library.parts.named(name)
+            if not os.path.exists(name)
+            or (each.part.media and each.part.media.resolve() == path.resolve())
+        }
+        if len(holders) == 1 and (path.name == name or os.path.isfile(name)):
+            return library.entry(holders.pop())
+        if Path(name).name != name or os.path.isfile(name):
             raise GaonengError(f"{name}: the library has no video from this file; see gaoneng list")
         entries = self.library.entries()
         names = fold([entry.name for entry in entries])

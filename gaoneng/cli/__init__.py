@@ -12,14 +12,17 @@ from typing import NoReturn
 
 import typer
 
-from gaoneng import parallel
+from gaoneng.cli.help import localise_help
 from gaoneng.cli.terminal import tell
 from gaoneng.errors import GaonengError
+from gaoneng.messages import locale_language
 
 # A command's name, and its function as module:name.
 COMMANDS = {
     "find": "find:find",
     "cut": "cut:cut",
+    "transcribe": "speech:transcribe",
+    "sync": "speech:sync",
     "download": "download:download",
     "serve": "serve:serve",
     "recap": "recap:recap",
@@ -77,8 +80,11 @@ def run(arguments: Sequence[str]) -> int:
     arguments = list(arguments) or ["--help"]
     # Building only the command that was asked for keeps start-up short.
     application = _application(arguments[:1] if arguments[0] in COMMANDS else list(COMMANDS))
+    built = typer.main.get_command(application)
+    if locale_language() != "en":
+        localise_help(built)
     try:
-        return int(application(arguments, prog_name="gaoneng", standalone_mode=False) or 0)
+        return int(built(arguments, prog_name="gaoneng", standalone_mode=False) or 0)
     except typer.TyperException as error:
         command = f"gaoneng {arguments[0]}" if arguments[0] in COMMANDS else "gaoneng"
         tell(f"{error.format_message()} (see {command} --help)")
@@ -103,7 +109,6 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # Most of what we make lives to the end, and has no cycles worth looking for.
     gc.set_threshold(200_000)
-    parallel.may_spawn = True
     status = run(sys.argv[1:] if arguments is None else arguments)
     gc.freeze()
     sys.exit(status)

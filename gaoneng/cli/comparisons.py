@@ -1,51 +1,30 @@
-"""Comparisons as tables, JSON and plots."""
+"""Comparisons as tables and JSON."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 
-from gaoneng.api.comparing import Comparison
+from gaoneng.api.comparing import Comparison, tables
 from gaoneng.cli.highlights import sparkline
-from gaoneng.cli.terminal import Terminal, harmless, print_json, print_table
+from gaoneng.cli.terminal import print_json, print_table, report
 from gaoneng.timeline.example import NEG, POS, UNKNOWN
 from gaoneng.timeline.spans import clock
 
-MEASURES = {
-    "precision": "precision",
-    "recall": "recall",
-    "F1": "f1",
-    "AUC": "auc",
-    "AP": "ap",
-    "P@10": "p_at_10",
-}
 MARKS = {POS: "POS", NEG: "NEG", UNKNOWN: ""}
 LEADER = "tfidf"
 
 
 def show_figures(results: Sequence[Comparison], per_video: bool, as_json: bool) -> None:
-    rows = [
-        result.as_dict(video)
-        for result in results
-        for video in (None, *(result.videos if per_video else ()))
-    ]
     if as_json:
-        for row in rows:
-            print_json(row)
+        for result in results:
+            for video in (None, *(result.videos if per_video else ())):
+                print_json(result.as_dict(video))
         return
-    first = results[0]
-    leak = " (overlapping windows leak across this split)" * (first.protocol == "shuffled")
-    print(f"{len(first.videos)} labelled videos, {first.windowing}, {first.protocol}{leak}")
-    print_table(
-        ("method", *(f"{name}>" for name in MEASURES)),
-        (
-            (
-                f"  {row['video']}" if "video" in row else row["method"],
-                *(f"{row[key]:.3f}" for key in MEASURES.values()),
-            )
-            for row in rows
-        ),
-    )
+    header, *rows = tables.cells(results, per_video)
+    print_table([name + ">" * (name not in ("set", "method")) for name in header], rows)
+    print()
+    for line in tables.caption(results):
+        report(line)
 
 
 def show_side_by_side(results: Sequence[Comparison], as_json: bool) -> None:
@@ -58,7 +37,7 @@ def show_side_by_side(results: Sequence[Comparison], as_json: bool) -> None:
         return
     results = sorted(results, key=lambda result: result.method != LEADER)
     curves = {result.method: result.predictions[0].curve for result in results}
-    print(harmless(f"{example.video.name}: each method having learnt from the other videos"))
+    report(f"{example.video.name}: each method having learnt from the other videos")
     print_table(("method", "curve"), ((name, sparkline(c.scores)) for name, c in curves.items()))
     print()
     scores = [curve.by_window(windowing) for curve in curves.values()]
@@ -72,19 +51,3 @@ def show_side_by_side(results: Sequence[Comparison], as_json: bool) -> None:
     if example.labels:
         print()
         show_figures(results, per_video=False, as_json=False)
-
-
-def plot(results: Sequence[Comparison], path: Path, side_by_side: bool) -> None:
-    from gaoneng.export.plots import plot_figures, plot_methods
-
-    if side_by_side:
-        example = results[0].predictions[0].example
-        curves = {result.method: result.predictions[0].curve.scores for result in results}
-        plot_methods(path, example.video.name, curves, example.labels, Terminal())
-    else:
-        rows = {result.method: result.as_dict() for result in results}
-        figures = {
-            method: {name: row[MEASURES[name]] for name in ("F1", "AUC", "AP", "P@10")}
-            for method, row in rows.items()
-        }
-        plot_figures(path, f"protocol: {results[0].protocol}", figures, Terminal())

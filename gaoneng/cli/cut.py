@@ -1,6 +1,7 @@
 """`gaoneng cut`."""
 
 from dataclasses import asdict, dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,10 +9,11 @@ from typer import Argument, BadParameter, Option
 
 from gaoneng import api
 from gaoneng.cli.options import Cookies, FindOptions, Join, Json, ReadOptions, with_groups
-from gaoneng.cli.terminal import Terminal, harmless, print_json, print_table
+from gaoneng.cli.post_options import PostOptions
+from gaoneng.cli.terminal import Terminal, print_json, print_table, report
 
 if TYPE_CHECKING:
-    from gaoneng.reel.cutter import Reel
+    from gaoneng.api.cutting import Reel
 
 
 @dataclass(frozen=True)
@@ -23,12 +25,21 @@ class CutOptions:
         Option("--output", "-o", metavar="OUT", help="An .mp4, .mkv or .mov; or --split's folder."),
     ]
     clips: Annotated[
-        Path | None, Option(metavar="FILE", help="Cut exactly the spans of this label file.")
+        Path | None,
+        Option(metavar="FILE", help="Cut exactly these: a label file, a clips.json or --json's."),
+    ] = None
+    kept: Annotated[bool, Option("--kept", help="Cut a library video's kept clips.")] = False
+    search: Annotated[
+        str | None, Option(metavar="TEXT", help="Cut a library video's scenes that match.")
     ] = None
     split: Annotated[bool, Option("--split", help="Write a file for each clip.")] = False
-    title: Annotated[str | None, Option(metavar="TEXT", help="Open with this title.")] = None
-    danmaku: Annotated[bool, Option("--danmaku", help="Burn the comments in.")] = False
-    vertical: Annotated[bool, Option("--vertical", help="Make it 9:16.")] = False
+    editor: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="Write a timeline and its media: jianying, fcpxml, fcpx, otio or edl.",
+        ),
+    ] = None
     exact: Annotated[
         bool, Option("--exact", help="Never move a highlight's bounds to a keyframe.")
     ] = False
@@ -45,12 +56,13 @@ def cut(
         list[str],
         Argument(
             metavar="VIDEO [COMMENTS]",
-            help="A video file or a link, and its comments unless they lie beside it.",
+            help="A file, folder, link or library video; and comments, if not beside it.",
         ),
     ],
     *,
     cutting: CutOptions,
-    join: Join = False,
+    posting: PostOptions,
+    join: Join = None,
     as_json: Json = False,
     options: FindOptions,
     read: ReadOptions,
@@ -60,9 +72,11 @@ def cut(
     videos, comments = _sorted_out(files, join)
     with Terminal() as terminal:
         reels = api.cut(
-            videos if videos[1:] else videos[0],
+            videos,
             comments,
+            join=join,
             **asdict(cutting),
+            **asdict(posting),
             **finding,
             reading=read.reading(),
             progress=terminal,
@@ -71,38 +85,37 @@ def cut(
         for reel in reels:
             print_json(reel.as_dict())
     else:
-        _print_reels(reels, cutting)
+        in_folder = posting.post and cutting.output.is_dir()
+        split = cutting.split or bool(cutting.editor) or in_folder
+        for place, group in groupby(reels, lambda reel: reel.path.parent if split else reel.path):
+            _print_reels(list(group), place, split)
 
 
-def _sorted_out(files: list[str], join: bool) -> tuple[list[str], list[str]]:
-    """The videos and the comment files."""
-    from gaoneng.comments import COMMENT_SUFFIXES
-    from gaoneng.indexing.sources import MEDIA_SUFFIXES
+def _sorted_out(files: list[str], join: bool | None) -> tuple[list[str], list[str]]:
+    from gaoneng.api.cutting import sorted_out
 
-    comments = [file for file in files if file.lower().endswith(COMMENT_SUFFIXES)]
-    videos = [file for file in files if file not in comments]
+    videos, comments = sorted_out(files)
     if not videos:
         raise BadParameter(f"{files[0]} holds comments; name the video too")
-    if not join and len(files) == 2 and not files[1].lower().endswith(MEDIA_SUFFIXES):
-        return files[:1], files[1:]
-    if not join and videos[1:]:
-        raise BadParameter("name one video, or add --join if these are parts of one")
+    if join is None and videos[1:] and not all(Path(each).is_dir() for each in videos):
+        raise BadParameter("name one video or a folder, or add --join if these are parts of one")
     return videos, comments
 
 
-def _print_reels(reels: "list[Reel]", cutting: CutOptions) -> None:
+def _print_reels(reels: "list[Reel]", place: Path, split: bool) -> None:
     from gaoneng.comments.collector import counted
     from gaoneng.timeline.spans import clock, precise_clock
 
     rows = [
         (rank, precise_clock(clip.start), precise_clock(clip.end))
-        + ((reel.path.name,) if cutting.split else (clock(at), clip.title))
+        + ((reel.path.name,) if split else (clock(at), clip.title))
         for reel in reels
         for rank, clip, at in reel.clips
     ]
-    last = ("file",) if cutting.split else ("in reel>", "title")
+    last = ("file",) if split else ("in reel>", "title")
     print_table(("#>", "start>", "end>", *last), rows)
     length = clock(round(sum(reel.duration for reel in reels)))
     copied = sum(reel.copied for reel in reels) * 100 // sum(reel.frames for reel in reels)
-    summary = f"{counted(len(rows), 'clip')}, {length}, {copied}% of frames copied untouched"
-    print(harmless(f"{cutting.output}: {summary}"))
+    clips = counted(len({row[:3] for row in rows}), "clip")
+    summary = f"{clips}, {length}, {copied}% of frames copied untouched"
+    report(f"{place}: {summary}")

@@ -26,7 +26,7 @@ def download(
     as_json: Json = False,
 ) -> None:
     """Get a video and its comments from bilibili, YouTube or niconico."""
-    from gaoneng.download.links import is_link
+    from gaoneng.api.loading import is_link
 
     # Share text pasted without quotes arrives as several words around one link.
     for text in link if all(map(is_link, link)) else [" ".join(link)]:

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from gaoneng import api
-from gaoneng.cli.options import Json, Seed, duration, with_groups
+from gaoneng.cli.options import Json, Overwrite, Seed, duration, with_groups
 from gaoneng.cli.terminal import Terminal, harmless, print_json, print_table
 
 embed = Typer(help="Learn word vectors from pictures, and look into them.", rich_markup_mode=None)
@@ -60,6 +60,7 @@ class TrainOptions:
         float | None, duration("--lag", "From a frame to its comments. [default: 0; chat 10]")
     ] = None
     seed: Seed = 0
+    overwrite: Overwrite = False
     encoding: Encoding = None
 
 

@@ -10,10 +10,12 @@ from typer import Argument, BadParameter, Exit, Option
 from gaoneng import api
 from gaoneng.cli.options import (
     Cookies,
+    EditorFormat,
     FindOptions,
     Join,
     Json,
     Lengths,
+    Overwrite,
     ReadOptions,
     part_lengths,
     with_groups,
@@ -28,39 +30,34 @@ if TYPE_CHECKING:
 @with_groups
 def find(
     files: Annotated[
-        list[str], Argument(metavar="FILE...", help="Comment files, links, or library videos.")
+        list[str],
+        Argument(metavar="FILE...", help="Comment files, folders, links, or library videos."),
     ],
     *,
     options: FindOptions,
     as_json: Json = False,
     curve: Annotated[bool, Option("--curve", help="With --json: a score for each second.")] = False,
-    editor_format: Annotated[
-        str | None,
-        Option(
-            "--format",
-            metavar="NAME",
-            help="For an editor: labels, losslesscut, edl, fcpxml, fcpx, otio, chapters or srt.",
-        ),
-    ] = None,
+    editor_format: EditorFormat = None,
     fps: Annotated[
         str | None, Option(metavar="RATE", help="For --format, with no video beside the comments.")
     ] = None,
     plot: Annotated[Path | None, Option(metavar="PNG", help="Draw the curve and clips.")] = None,
-    join: Join = False,
+    overwrite: Overwrite = False,
+    join: Join = None,
     lengths: Lengths = None,
     cookies: Cookies = None,
     read: ReadOptions,
 ) -> None:
-    """Find the highlights of each file."""
-    from gaoneng.api.loading import sources_of
+    """Find the highlights of each video."""
+    from gaoneng.api.finding import check_outputs
     from gaoneng.cli.highlights import print_highlights, tell_discounts
 
     if editor_format and (as_json or curve):
         raise BadParameter("give --format or --json, not both")
-    _check_outputs(editor_format, plot)
+    check_outputs(editor_format, plot, overwrite)
     frame_rate, parts = _frame_rate(fps), part_lengths(lengths, join)
     with Terminal() as terminal:
-        sources = sources_of(files, join, cookies, read.reading(), terminal)
+        sources = api.resolve(files, join=join, lengths=parts, cookies=cookies, progress=terminal)
     if len(sources) > 1 and (plot or editor_format):
         raise BadParameter("--plot and --format take one video; name one, or add --join")
     failed = False
@@ -71,11 +68,10 @@ def find(
                     source,
                     **asdict(options),
                     reading=read.reading(),
-                    lengths=parts,
                     progress=terminal,
                 )
                 if plot:
-                    found.plot(plot, terminal)
+                    found.plot(plot, terminal, overwrite)
         except GaonengError as error:
             tell(str(error))
             failed = True
@@ -90,19 +86,6 @@ def find(
             print_highlights(found)
     if failed:
         raise Exit(1)
-
-
-def _check_outputs(editor_format: str | None, plot: Path | None) -> None:
-    """Before the work, which may be a long download."""
-    if editor_format:
-        from gaoneng.export.editors import FORMATS
-
-        if editor_format not in FORMATS:
-            raise BadParameter(f"--format is one of {', '.join(FORMATS)}")
-    if plot:
-        from gaoneng.export.plots import check_picture_path
-
-        check_picture_path(plot)
 
 
 def _frame_rate(text: str | None) -> "Fraction | None":

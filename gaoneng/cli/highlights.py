@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from gaoneng.api.finding import Highlights
-from gaoneng.cli.terminal import harmless, print_table, tell
+from gaoneng.cli.terminal import print_table, report, tell
+from gaoneng.messages import localised
 from gaoneng.timeline.curve import Scores
 from gaoneng.timeline.spans import clock
 
@@ -31,11 +32,12 @@ def shortened(text: str) -> str:
 
 def print_highlights(found: Highlights) -> None:
     video = found.video
-    print(harmless(f"{video.name}: {len(video.comments):,} comments, by {found.method}"))
+    model = f" ({found.curve.model} model)" if found.curve.model else ""
+    report(f"{video.name}: {len(video.comments):,} comments, by {found.method}{model}")
     if found.keywords:
         words = list(found.keywords)
         more = f" and {len(words) - SHOWN_KEYWORDS} more (--json)" * (len(words) > SHOWN_KEYWORDS)
-        print(harmless(f"keywords: {' '.join(words[:SHOWN_KEYWORDS])}{more}"))
+        report(f"keywords: {' '.join(words[:SHOWN_KEYWORDS])}{more}")
     if video.seconds:
         print(sparkline(found.curve.scores), clock(video.seconds))
     if found.clips:
@@ -44,10 +46,10 @@ def print_highlights(found: Highlights) -> None:
             quotes = [f"  {shortened(quote)}" for quote in clip.quotes if quote != clip.title]
             times = clock(clip.start), clock(clip.end)
             said = [clip.title, *quotes[:SHOWN_QUOTES]]
-            rows.append((rank, *times, f"{clip.score:.2f}", clip.reaction, said))
+            rows.append((rank, *times, f"{clip.score:.2f}", localised(clip.reaction), said))
         print_table(("#>", "start>", "end>", "score>", "reaction", "what viewers said"), rows)
     for line in _discount_lines(found):
-        print(harmless(line))
+        report(line)
     print()
 
 

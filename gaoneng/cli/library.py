@@ -10,6 +10,7 @@ from gaoneng.cli.options import (
     Join,
     Json,
     Lengths,
+    Overwrite,
     ReadOptions,
     Solr,
     Step,
@@ -17,12 +18,17 @@ from gaoneng.cli.options import (
     part_lengths,
     with_groups,
 )
-from gaoneng.cli.terminal import Terminal, harmless, print_json, print_table, tell
+from gaoneng.cli.terminal import Terminal, print_json, print_table, report, tell
 
 
 @with_groups
 def index(
-    paths: Annotated[list[Path], Argument(metavar="PATH...", help="Comment files or folders.")],
+    paths: Annotated[
+        list[str],
+        Argument(
+            metavar="PATH...", help="Comment files or folders; with --offset, a library video."
+        ),
+    ],
     *,
     labels: Annotated[
         Path | None, Option(metavar="DIR", help="Label files, named as their comment files are.")
@@ -30,7 +36,7 @@ def index(
     window: Window = None,
     step: Step = None,
     solr: Solr = None,
-    join: Join = False,
+    join: Join = None,
     lengths: Lengths = None,
     read: ReadOptions,
 ) -> None:
@@ -43,16 +49,15 @@ def index(
             window=window,
             step=step,
             solr=solr,
-            reading=None if read == ReadOptions() else read.reading(),
+            reading=read.reading(),
             lengths=part_lengths(lengths, join),
             progress=terminal,
         )
-    print(
+    report(
         f"{len(result.added)} added, {len(result.changed)} changed, "
         f"{len(result.unchanged)} unchanged"
         + f", {len(result.labelled)} labelled" * bool(labels)
-        + f", {len(result.failures)} failed" * bool(result.failures),
-        flush=True,
+        + f", {len(result.failures)} failed" * bool(result.failures)
     )
     for failure in result.failures:
         tell(failure)
@@ -68,12 +73,18 @@ def list_videos(as_json: Json = False) -> None:
     if not entries:
         tell("The library is empty; add comment files with gaoneng index PATH.")
     elif as_json:
-        shown = ("comments", "seconds", "labels", "source", "media", "subtitles")
+        shown = ("comments", "seconds", "labels", "source", "media", "subtitles", "offset", "parts")
         for entry in entries:
             print_json({"video": entry.name, **{key: getattr(entry, key) for key in shown}})
     else:
         rows = (
-            (e.name, f"{e.comments:,}", clock(e.seconds), e.labels or "", e.media or "")
+            (
+                e.name,
+                f"{e.comments:,}",
+                clock(e.seconds),
+                e.labels or "",
+                (e.media or "") + f" ({len(e.parts)} parts)" * (len(e.parts) > 1),
+            )
             for e in entries
         )
         print_table(("video", "comments>", "length>", "labels>", "media"), rows)
@@ -83,23 +94,26 @@ def remove(video: Annotated[str, Argument(metavar="VIDEO")], solr: Solr = None) 
     """Take a video and its labels out of the library. Its files stay."""
     with Terminal() as terminal:
         entry = api.remove(video, solr=solr, progress=terminal)
-    print(harmless(f"Removed {entry.name}."))
+    report(f"Removed {entry.name if entry else video}.")
 
 
 def reindex(window: Window = None, step: Step = None, solr: Solr = None) -> None:
     """Rebuild the index from the library."""
     with Terminal() as terminal:
         videos = api.reindex(window=window, step=step, solr=solr, progress=terminal)
-    print(f"Reindexed {videos} video{'s' * (videos != 1)}.")
+    report(f"Reindexed {videos} video{'s' * (videos != 1)}.")
 
 
 def export_windows(
     output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="Where to write.")],
     window: Window = None,
     step: Step = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Write the segmented windows as POS and NEG text files."""
     with Terminal() as terminal:
-        sizes = api.export_windows(output, window=window, step=step, progress=terminal)
+        sizes = api.export_windows(
+            output, window=window, step=step, overwrite=overwrite, progress=terminal
+        )
     for path, windows in sizes.items():
-        print(harmless(f"{path}: {windows:,} windows"))
+        report(f"{path}: {windows:,} windows")

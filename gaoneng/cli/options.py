@@ -31,6 +31,17 @@ def duration(name: str, help_text: str) -> Any:
 
 
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
+EditorFormat = Annotated[
+    str | None,
+    Option(
+        "--format",
+        metavar="NAME",
+        help="For an editor: labels, losslesscut, edl, fcpxml, fcpx, otio, chapters or srt.",
+    ),
+]
+Overwrite = Annotated[
+    bool, Option("--overwrite", help="Replace a file that gaoneng did not write.")
+]
 Solr = Annotated[
     str | None,
     Option(
@@ -54,14 +65,31 @@ Cookies = Annotated[
         "[default: GAONENG_COOKIES]",
     ),
 ]
-Join = Annotated[bool, Option("--join", help="The files are parts of one video.")]
+Join = Annotated[
+    bool | None,
+    Option(
+        "--join/--no-join",
+        help="All are parts of one video; or none are. [default: a folder's nights are joined]",
+    ),
+]
+SpeechModel = Annotated[
+    str | None,
+    Option(
+        metavar="NAME",
+        help="Whisper's size, a Hugging Face name or a folder. "
+        "[default: small; with a GPU, large-v3-turbo]",
+    ),
+]
+Language = Annotated[
+    str | None, Option(metavar="CODE", help="What is spoken, as zh or en. [default: detected]")
+]
 Lengths = Annotated[
     str | None,
     Option(metavar="TIME,...", help="With --join: each part's length, as in 1:00:00,59:30."),
 ]
 
 
-def part_lengths(lengths: str | None, join: bool) -> list[float] | None:
+def part_lengths(lengths: str | None, join: bool | None) -> list[float] | None:
     if lengths and not join:
         raise BadParameter("--lengths goes with --join")
     return [seconds(length) for length in lengths.split(",")] if lengths else None
@@ -81,16 +109,25 @@ class ReadOptions:
         str | None, Option(metavar="NAME", help="Of CSV, ASS and label files, such as big5.")
     ] = None
     time_column: Annotated[
-        str | None, Option(metavar="NAME", help="The CSV column of times in the video.")
+        str | None, Option(metavar="NAME", help="A table's column of times in the video.")
     ] = None
-    text_column: Annotated[str | None, Option(metavar="NAME", help="The CSV column of text.")] = (
+    text_column: Annotated[str | None, Option(metavar="NAME", help="A table's column of text.")] = (
         None
     )
+    time_unit: Annotated[
+        str | None,
+        Option(
+            metavar="UNIT",
+            help="Of a table's times: ms, tenths, s, min, 1/30, mm:ss, time-of-day and others.",
+        ),
+    ] = None
 
     def reading(self) -> "Reading":
         from gaoneng.comments import Reading
 
-        return Reading(self.offset or 0, self.encoding, self.time_column, self.text_column)
+        return Reading(
+            self.offset, self.encoding, self.time_column, self.text_column, self.time_unit
+        )
 
 
 @dataclass(frozen=True)
@@ -100,11 +137,15 @@ class FindOptions:
     top: Annotated[int | None, Option(min=1, metavar="N", help="How many clips. [default: 10]")] = (
         None
     )
-    length: Annotated[float, duration("--length", "The longest clip.")] = 90
+    length: Annotated[
+        float | None, duration("--length", "The longest clip. [default: 90, or 5m in live chat]")
+    ] = None
     total: Annotated[float | None, duration("--total", "Fill this much time, as in 5m.")] = None
     everything: Annotated[bool, Option("--all", help="Everything over the method's threshold.")] = (
         False
     )
+    before: Annotated[float, duration("--before", "Start each clip this much earlier.")] = 0
+    after: Annotated[float, duration("--after", "End each clip this much later.")] = 0
     method: Annotated[
         str | None,
         Option(
@@ -124,6 +165,10 @@ class FindOptions:
     window: Window = None
     step: Step = None
     solr: Solr = None
+    sync: Annotated[bool, Option("--sync", help="First line the comments up with the speech.")] = (
+        False
+    )
+    speech_model: SpeechModel = None
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:

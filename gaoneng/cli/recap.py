@@ -1,6 +1,8 @@
 """`gaoneng recap`."""
 
 import sys
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,20 +10,27 @@ from typer import Argument, BadParameter, Option
 
 from gaoneng import api
 from gaoneng.cli.options import Json, ReadOptions, with_groups
-from gaoneng.cli.terminal import Terminal, harmless, print_json
+from gaoneng.cli.terminal import Terminal, harmless, print_json, report
+from gaoneng.messages import localised
 
 if TYPE_CHECKING:
-    from gaoneng.recap.result import Passage, Recap
+    from gaoneng.api.recapping import Passage, Recap
 
 
 @with_groups
 def recap(
     file: Annotated[
-        Path, Argument(metavar="FILE", help="A screenplay (text, Fountain) or SRT, VTT or ASS.")
+        Path, Argument(metavar="FILE", help="A screenplay, subtitles, or a transcribed video.")
     ],
     *,
     words: Annotated[int, Option(metavar="N", help="The most words in the recap.")] = 700,
-    fast: Annotated[bool, Option("--fast", help="Only extract: seconds, and no model.")] = False,
+    rewrite: Annotated[
+        bool,
+        Option(
+            "--rewrite", help="Let a model sum up dialogue. Its sentences are marked: check them."
+        ),
+    ] = False,
+    fast: Annotated[bool, Option("--fast", help="Use no model, as by default.")] = False,
     comments: Annotated[
         str | None,
         Option(metavar="FILE", help="Let the audience weigh the scenes: as for find."),
@@ -30,7 +39,7 @@ def recap(
         str | None,
         Option(
             metavar="NAME",
-            help="Summarises scenes: a Hugging Face name or a folder. "
+            help="Rewrite with this model: a Hugging Face name or a folder. "
             "[default: google/flan-t5-large]",
         ),
     ] = None,
@@ -38,12 +47,12 @@ def recap(
         str | None,
         Option(
             metavar="NAME",
-            help="An entailment model that drops untrue sentences, or none. [default: DeBERTa]",
+            help="For --rewrite: an entailment model, or none. [default: DeBERTa]",
         ),
     ] = None,
     encoder: Annotated[
         str | None,
-        Option(metavar="NAME", help="A BERT-family model that weighs sentences. [default: MiniLM]"),
+        Option(metavar="NAME", help="For --rewrite: a BERT-family model. [default: MiniLM]"),
     ] = None,
     as_json: Json = False,
     editor_format: Annotated[
@@ -52,18 +61,19 @@ def recap(
     ] = None,
     read: ReadOptions,
 ) -> None:
-    """Tell the story of a screenplay or subtitles in a page."""
+    """Tell the story of a screenplay or subtitles in a page, in its own words."""
     if editor_format not in (None, "labels"):
         raise BadParameter(f"--format is labels, not {editor_format}")
     if editor_format and as_json:
         raise BadParameter("give --format or --json, not both")
-    if comments is None and (read.offset or read.time_column or read.text_column):
-        raise BadParameter("--offset, --time-column and --text-column go with --comments")
+    if comments is None and (read.offset or read.time_column or read.text_column or read.time_unit):
+        raise BadParameter("--offset and the options of a table go with --comments")
     with Terminal() as terminal:
-        told = api.recap(
+        made = api.recap(
             file,
             words=words,
             comments=comments,
+            rewrite=rewrite,
             fast=fast,
             model=model,
             checker=checker,
@@ -73,20 +83,34 @@ def recap(
             progress=terminal,
         )
     if editor_format:
-        sys.stdout.buffer.write(told.as_labels().encode())
+        sys.stdout.buffer.write(made.as_labels().encode())
     elif as_json:
-        print_json(told.as_dict())
+        print_json(made.as_dict())
     else:
-        _print_recap(told)
+        _print_recap(made)
 
 
-def _print_recap(told: "Recap") -> None:
-    for passage in told.passages:
-        print(harmless(f"[{_place(passage)}] {passage.text}"))
+def _print_recap(made: "Recap") -> None:
+    for passage in made.passages:
+        print(harmless(f"[{localised(_place(passage))}] {passage.text}"))
     print()
-    for title, words in (("Main characters", told.characters), ("Topic words", told.topic_words)):
+    for title, words in (("Main characters", made.characters), ("Topic words", made.topic_words)):
         if words:
-            print(harmless(f"{title}: {', '.join(words)}"))
+            print(harmless(f"{localised(title)}: {', '.join(words)}"))
+    if made.model:
+        _print_sources(made)
+
+
+def _print_sources(made: "Recap") -> None:
+    print()
+    report(f"† {made.model} wrote these sentences, and some may be false.")
+    for passage in made.passages:
+        written = (each for each in passage.lines if each.source)
+        for source, sentences in groupby(written, attrgetter("source")):
+            marked = " ".join(f"†{each.line.text}" for each in sentences)
+            print(f"\n[{localised(_place(passage))}] {harmless(marked)}")
+            for text, speaker, _ in source:
+                print("  >", harmless(f"{speaker}: {text}" if speaker else text))
 
 
 def _place(passage: "Passage") -> str:

@@ -1,23 +1,30 @@
 """`gaoneng serve`."""
 
 import os
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from gaoneng.cli.options import Solr
 from gaoneng.cli.terminal import tell
-from gaoneng.lazy import require_extra
+from gaoneng.extras import require_extra
 
 
 def serve(
     port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 takes a free one.")] = 8233,
     host: Annotated[
-        str, Option(metavar="ADDRESS", help="Any but loopback needs the token that is printed.")
+        str, Option(metavar="ADDRESS", help="0.0.0.0 lets other machines in, with the token.")
     ] = "127.0.0.1",
     allow_host: Annotated[
         list[str] | None,
         Option(metavar="NAME", help="Another name of this server, as behind a proxy; repeatable."),
+    ] = None,
+    folder: Annotated[
+        list[Path] | None,
+        Option(
+            metavar="DIR", help="Let the page add this folder's videos with no copy; repeatable."
+        ),
     ] = None,
     browser: Annotated[bool, Option("--open", help="Open the page in a browser.")] = False,
     solr: Solr = None,
@@ -40,4 +47,4 @@ def serve(
 
             Thread(target=webbrowser.open, args=(link,), daemon=True).start()
 
-    serve(host, port, allow_host or [], ready)
+    serve(host, port, allow_host or [], folder or [], ready)

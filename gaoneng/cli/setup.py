@@ -6,7 +6,8 @@ from typer import Exit, Option
 
 from gaoneng import api
 from gaoneng.cli.options import Json, Solr
-from gaoneng.cli.terminal import Terminal, print_json, print_table
+from gaoneng.cli.terminal import Terminal, print_json, print_table, report
+from gaoneng.messages import localised
 
 
 def doctor(solr: Solr = None, as_json: Json = False) -> None:
@@ -17,7 +18,7 @@ def doctor(solr: Solr = None, as_json: Json = False) -> None:
         for check in checks:
             print_json(check._asdict())
     else:
-        print_table(("part", "state", "detail"), checks)
+        print_table(("part", "state", "detail"), (list(map(localised, check)) for check in checks))
     if any(check.state == "broken" for check in checks):
         raise Exit(1)
 
@@ -27,6 +28,9 @@ def create_collection(
     shards: Annotated[int | None, Option(metavar="N", help="One a node, unless given.")] = None,
     replicas: Annotated[int, Option(metavar="N", help="Copies of each shard.")] = 1,
 ) -> None:
-    """Make the SolrCloud collection that --solr names."""
+    """Make the SolrCloud collection that --solr names, or bring it up to date."""
     made = api.create_collection(solr=solr, shards=shards, replicas=replicas)
-    print(f"Made the collection, with {made} shard(s) of {replicas} replica(s).")
+    if made:
+        report(f"Made the collection, with {made} shard(s) of {replicas} replica(s).")
+    else:
+        report("Brought the collection's schema up to date.")

@@ -10,6 +10,7 @@ from types import TracebackType
 from typing import TYPE_CHECKING, Self
 from unicodedata import combining, east_asian_width
 
+from gaoneng.messages import localised
 from gaoneng.progress import Progress
 
 if TYPE_CHECKING:
@@ -19,7 +20,10 @@ if TYPE_CHECKING:
 QUIET_SECONDS = 0.7
 LOG_EVERY_SECONDS = 10
 # Comments and file names must not be able to drive the terminal.
-_HARMLESS = dict.fromkeys([*range(32), *range(127, 160), *range(0x202A, 0x202F)], " ")
+# These are the controls, line and paragraph breaks, and overrides of the writing direction.
+_HARMFUL = [*range(32), *range(127, 160), *range(0x2028, 0x202F), *range(0x2066, 0x206A)]
+_HARMLESS = dict.fromkeys(_HARMFUL, " ")
+_ESCAPED = {code: f"\\u{code:04x}" for code in _HARMFUL}
 
 
 def harmless(text: str) -> str:
@@ -27,13 +31,18 @@ def harmless(text: str) -> str:
 
 
 def tell(message: str) -> None:
-    print(harmless(message), file=sys.stderr, flush=True)
+    print(harmless(localised(message)), file=sys.stderr, flush=True)
+
+
+def report(sentence: str) -> None:
+    """A result that is for people to read."""
+    print(harmless(localised(sentence)), flush=True)
 
 
 def print_json(row: Mapping[str, object]) -> None:
     """One object a line. Escapes keep it whole where the console is not UTF-8."""
     line = json.dumps(row, ensure_ascii=sys.stdout.encoding.lower() != "utf-8", allow_nan=False)
-    print(line, flush=True)
+    print(line.translate(_ESCAPED), flush=True)
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -41,7 +50,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
 
     Importing Rich's tables would add a sixth to the time of a `find`.
     """
-    lines = [[heading.rstrip(">") for heading in header]]
+    lines = [[localised(heading.rstrip(">")) for heading in header]]
     for row in rows:
         cells = (cell if isinstance(cell, list) else [cell] for cell in row)
         lines += ([harmless(str(x)) for x in line] for line in zip_longest(*cells, fillvalue=""))
@@ -94,10 +103,12 @@ class Terminal(Progress):
             return
         if sys.stderr.isatty():
             bar = self._bar = self._bar or _start_bar()
-            bar.update(bar.task_ids[0], description=harmless(task), completed=done, total=total)
+            bar.update(
+                bar.task_ids[0], description=harmless(localised(task)), completed=done, total=total
+            )
         elif now - self._logged >= LOG_EVERY_SECONDS:
             self._logged = now
-            tell(f"{task}: {done / total:.0%}" if total else task)
+            tell(f"{localised(task)}: {done / total:.0%}" if total else task)
 
 
 def _start_bar() -> "Bar":

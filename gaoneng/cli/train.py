@@ -6,8 +6,9 @@ from typing import Annotated
 from typer import Option
 
 from gaoneng import api
-from gaoneng.cli.options import Seed, Step, Vectors, Window
+from gaoneng.cli.options import Overwrite, Seed, Step, Vectors, Window
 from gaoneng.cli.terminal import Terminal, print_table
+from gaoneng.messages import localised
 
 
 def train(
@@ -21,6 +22,7 @@ def train(
     force: Annotated[
         bool, Option("--force", help="Replace the model in use even with a worse one.")
     ] = False,
+    overwrite: Overwrite = False,
     vectors: Vectors = None,
     seed: Seed = 0,
     window: Window = None,
@@ -32,6 +34,7 @@ def train(
             method,
             output=output,
             force=force,
+            overwrite=overwrite,
             vectors=vectors,
             seed=seed,
             window=window,
@@ -43,6 +46,6 @@ def train(
         figures = ["" if ap is None else f"{ap:.3f}" for ap in (result.before, result.after)]
         kept = f"not saved, as {result.kept_because}; --force saves it anyway"
         outcome = f"saved to {result.saved}" if result.saved else kept
-        rows.append((result.method, *figures, outcome))
+        rows.append((result.method, *figures, localised(outcome)))
     if rows:
         print_table(("method", "unseen AP before>", "after>", "new model"), rows)

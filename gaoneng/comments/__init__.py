@@ -1,6 +1,5 @@
 """Comments, and one reader for each format."""
 
-from gaoneng.comments.join import read_joined
 from gaoneng.comments.limits import MAX_SECONDS
 from gaoneng.comments.model import Comments
 from gaoneng.comments.names import COMMENT_SUFFIXES, video_name
@@ -13,6 +12,5 @@ __all__ = [
     "Comments",
     "Reading",
     "read_comments",
-    "read_joined",
     "video_name",
 ]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 import numpy as np
@@ -34,7 +35,7 @@ class Collector:
         self.is_segment = False
         """Whether the format cuts a video into files that keep the video's own times."""
         self.wall_clock = False
-        """Whether the times are Unix times, to be counted from the first."""
+        """Whether the times are times of day, still to be counted from the video's start."""
         self.records = 0
         """Comments met so far, with the positioned ones."""
         self._damaged = self._positioned = self._garbled = 0
@@ -101,6 +102,13 @@ class Collector:
         """Of the comments so far, in the file's order."""
         return np.concatenate([np.zeros(0), *self._columns[0]])
 
+    def first_texts(self, count: int) -> list[str]:
+        return list(islice(chain.from_iterable(self._columns[1]), count))
+
+    def retime(self, times: NDArray[np.float64]) -> None:
+        """Replace `times`, as when their unit has become clear."""
+        self._columns[0] = [times.round(6)]
+
     def finish(self) -> Comments:
         if self._damaged and not self._positioned and not any(map(len, self._columns[0])):
             raise self.source.error("has only damaged comments. Save it again.")
@@ -117,13 +125,20 @@ class Collector:
 
         times, texts, senders, ids, modes, colours, automatic = (next_column() for _ in range(7))
         if self.wall_clock:
-            self.started = float(times[0])
-            times = (times - self.started).round(3)
+            times = self._from_the_start(times)
+        return Comments(times, texts, senders, modes, colours, ids, automatic, tuple(self.notes))
+
+    def _from_the_start(self, times: NDArray[np.float64]) -> NDArray[np.float64]:
+        from gaoneng.comments.wall_clock import is_dated, start_of
+
+        start, is_stated = start_of(times, self.source)
+        self.started = start if is_dated(start) else None
+        if not is_stated:
             self.note(
                 "has times of day only, so they count from its first comment; "
                 "--offset lines them up with the video."
             )
-        return Comments(times, texts, senders, modes, colours, ids, automatic, tuple(self.notes))
+        return (times - start).round(3)
 
     def _note_losses(self) -> None:
         if self.source.cut_short:

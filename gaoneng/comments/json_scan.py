@@ -1,8 +1,8 @@
 """Streaming the records of a JSON file that may be huge, cut short or damaged.
 
-Records lie in a top-level array, one to a line, or in arrays under the key "comments". Runs of
-them go to orjson at once. What it refuses is read one record at a time by the standard parser,
-which allows control characters and lone surrogates, and shows where the damage is.
+Records lie in a top-level array, one to a line, or in arrays under one key, such as "comments".
+Runs of them go to orjson at once. What it refuses is read one record at a time by the standard
+parser, which allows control characters and lone surrogates, and shows where the damage is.
 """
 
 import json
@@ -15,9 +15,11 @@ import orjson
 from gaoneng.comments.collector import Collector
 from gaoneng.comments.limits import DAMAGE_ALLOWANCE, MAX_RECORD
 from gaoneng.comments.source import CHUNK, Source
+from gaoneng.errors import GaonengError
 
-_COMMENTS = re.compile(r'"[cC]omments"\s*+:\s*+\[')
-_COMMENTS_END = re.compile(r'\]\s*+(?:\}|,\s*+"|\Z)')
+USUAL_KEY = r'"[cC]omments"\s*+:\s*+\['
+LINE_BY_LINE = re.compile(r"\}\s*[\r\n]\{")
+_LIST_END = re.compile(r'\]\s*+(?:\}|,\s*+"|\Z)')
 _BETWEEN = re.compile(r"[\s,\0\ufeff]*+")
 _OPENING = re.compile(r'\{\s*+"[^"]{0,80}"')
 _OVERLAP = 256
@@ -26,9 +28,21 @@ _CUTS_TRIED = 8
 _decode = json.JSONDecoder(strict=False).raw_decode
 
 
+def too_deep(source: Source) -> GaonengError:
+    return source.error(
+        "is nested too deeply to be a comment file. Check that it is the right file."
+    )
+
+
 class Records:
-    def __init__(self, source: Source, found: Collector, is_record: Callable[[Any], bool]) -> None:
-        """`is_record` tells a record from an object inside one, to go on after damage."""
+    def __init__(
+        self, source: Source, found: Collector, is_record: Callable[[Any], bool], key: str | None
+    ) -> None:
+        """`is_record` tells a record from an object inside one, to go on after damage.
+
+        With no `key`, the records are at the top level or else under "comments".
+        """
+        self._key = key
         self._source, self._found, self._is_record = source, found, is_record
         self._texts = source.texts()
         self._text, self._at = "", 0
@@ -36,8 +50,10 @@ class Records:
 
     def batches(self) -> Iterator[list[Any]]:
         self._read_more()
-        if self._text.startswith("{") and (_COMMENTS.search(self._text) or not self._is_whole()):
-            while opening := self._seek(_COMMENTS):
+        lists = re.compile(rf'"{re.escape(self._key)}"\s*+:\s*+\[' if self._key else USUAL_KEY)
+        is_object = self._text.startswith("{")
+        if self._key or (is_object and (lists.search(self._text) or not self._is_whole())):
+            while opening := self._seek(lists):
                 self._at = opening.end()
                 yield from self._run(in_array=True)
             return
@@ -81,8 +97,8 @@ class Records:
     def _is_stray_bracket(self) -> bool:
         if len(self._text) - self._at < _OVERLAP:
             self._read_more()
-        bare = self._source.head.startswith("[")
-        return not bare and not _COMMENTS_END.match(self._text, self._at)
+        bare = not self._key and self._source.head.startswith("[")
+        return not bare and not _LIST_END.match(self._text, self._at)
 
     def _many(self) -> list[Any]:
         """All records up to the last that opens like this one. A wrong cut never parses."""
@@ -120,9 +136,7 @@ class Records:
         try:
             return _decode(self._text, self._at)
         except RecursionError:
-            raise self._source.error(
-                "is nested too deeply to be a comment file. Check that it is the right file."
-            ) from None
+            raise too_deep(self._source) from None
 
     def _skip_damage(self, in_array: bool) -> bool:
         """Move to the next whole record, if there is one."""

@@ -12,3 +12,7 @@ GZIP_ALLOWANCE = 32 << 20
 """Unpacked bytes that are read whatever the ratio."""
 DAMAGE_ALLOWANCE = 1000
 """By how many the damaged records may outnumber the whole ones before reading stops."""
+MAX_UNSTREAMED = 256 << 20
+"""Bytes in a file that is read whole, such as a workbook; twice as many once it is unpacked."""
+MAX_CELLS = 20_000_000
+"""In a workbook's sheet, counting the blank ones up to the furthest."""

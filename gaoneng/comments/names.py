@@ -1,10 +1,10 @@
 """What comment files are called. A name only finds a file; its content tells the format."""
 
+import os
 import re
-from pathlib import Path
+from pathlib import PurePath
 
-from gaoneng.files import as_text
-
+# Of several files with one stem, the earliest here is read.
 COMMENT_SUFFIXES = (
     ".xml",
     ".json",
@@ -16,13 +16,22 @@ COMMENT_SUFFIXES = (
     ".ass",
     ".csv",
     ".tsv",
+    ".xlsx",
     ".gz",
 )
+_ADDED = re.compile(r"(?i)(?<=.)\.(live_chat|danmaku|comments|rechat)$")
 
 
-def video_name(path: Path) -> str:
+def video_name(path: PurePath | str) -> str:
     """The stem without what download tools add: 'Ep.1.live_chat.json.gz' → 'Ep.1'."""
-    name = as_text(path.stem)
-    if path.suffix.lower() == ".gz" and Path(name).suffix.lower() in COMMENT_SUFFIXES:
-        name = Path(name).stem
-    return re.sub(r"(?i)(?<=.)\.(live_chat|danmaku|comments|rechat)$", "", name)
+    name, suffix = os.path.splitext(readable(os.path.basename(path)))  # noqa: PTH119, PTH122
+    if suffix.lower() == ".gz" and name.lower().endswith(COMMENT_SUFFIXES):
+        name = name.rpartition(".")[0] or name
+    return _ADDED.sub("", name)
+
+
+def readable(name: str) -> str:
+    """One file's or folder's name as Unicode. An archive made on Chinese Windows has it in GBK."""
+    if name.isascii() or not re.search("[\udc80-\udcff]", name):
+        return name
+    return os.fsencode(name).decode("gb18030", "backslashreplace")

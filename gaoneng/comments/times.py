@@ -1,7 +1,8 @@
-"""Moving comments in time, and dropping the few whose time cannot be right."""
+"""Moving comments in time, dropping the few whose time cannot be right, and noting holes."""
 
 import math
 from dataclasses import replace
+from datetime import timedelta
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,32 @@ STRAY_SHARE = 0.01
 STRAY_SHARE_PAST_LIMIT = 0.1
 FEW_STRAYS = 3
 """So many may be strays even in a file too small for a share to mean much."""
+HOLE = 300
+"""Seconds without a comment, at least. A missing bilibili segment leaves 360."""
+MISSED_IN_A_HOLE = 50
+"""Comments that it would hold at the pace of the minutes before it, and of those after."""
+
+
+def with_holes_noted(comments: Comments, path: Path) -> Comments:
+    """A long silence in busy chat is likelier a lost connection or page than a dull stretch."""
+    times = comments.times
+    before = np.flatnonzero((np.diff(times) >= HOLE) & (times[:-1] >= 0))
+    starts, ends = times[before], times[before + 1]
+    around = np.minimum(
+        before - np.searchsorted(times, starts - HOLE),
+        np.searchsorted(times, ends + HOLE) - before - 2,
+    )
+    holes = np.flatnonzero(around * np.minimum((ends - starts) / HOLE, 5) >= MISSED_IN_A_HOLE)
+    if not len(holes):
+        return comments
+    longest = holes[np.argmax((ends - starts)[holes])]
+    start, end = (timedelta(seconds=int(each[longest])) for each in (starts, ends))
+    others = f", and {counted(len(holes) - 1, 'shorter hole')}" if len(holes) > 1 else ""
+    return noted(
+        comments,
+        f"{path.name} has no comments from {start} to {end}{others}; if they were lost, "
+        "the highlights there will be missed.",
+    )
 
 
 def without_strays(comments: Comments, path: Path) -> Comments:
@@ -55,7 +82,8 @@ def _count_before_strays(times: NDArray[np.float64]) -> int:
     return size
 
 
-def with_offset(comments: Comments, offset: float, path: Path) -> Comments:
+def with_offset(comments: Comments, offset: float | None, path: Path) -> Comments:
+    offset = offset or 0
     if not math.isfinite(offset) or abs(offset) > MAX_SECONDS:
         raise GaonengError(f"{path} cannot be moved by {offset} s. Give --offset in seconds.")
     comments = shifted(comments, offset)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from requests.cookies import create_cookie
 
-from gaoneng.download.links import Site
+from gaoneng.download.links import BILIBILI, NICONICO, YOUTUBE, Site
 from gaoneng.errors import GaonengError
 
 MOST_BYTES = 16 << 20
@@ -30,9 +30,7 @@ def read_cookies(path: Path, site: Site) -> list[Cookie]:
             data = file.read(MOST_BYTES)
     except OSError as error:
         raise GaonengError(f"{name}: {error.strerror}; name a cookies.txt file.") from None
-    encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-    lines = data.decode(encoding, "replace").splitlines()
-    rows = [found.groups() for line in lines if (found := _LINE.fullmatch(line))]
+    rows = [found.groups() for found in _cookie_lines(data)]
     if not rows:
         raise GaonengError(
             f"{name}: holds no cookies in Netscape format; export them from your browser "
@@ -43,3 +41,14 @@ def read_cookies(path: Path, site: Site) -> list[Cookie]:
         for domain, folder, expiry, key, value in rows
         if f".{domain}".endswith(f".{site.domain}") and not 0 < int(expiry or 0) < time.time()
     ]
+
+
+def lines_for_sites(data: bytes) -> list[str]:
+    """The lines of a cookies file that a download may need."""
+    domains = tuple(f".{site.domain}" for site in (BILIBILI, YOUTUBE, NICONICO))
+    return [found[0] for found in _cookie_lines(data) if f".{found[1]}".endswith(domains)]
+
+
+def _cookie_lines(data: bytes) -> list[re.Match[str]]:
+    encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+    return list(filter(None, map(_LINE.fullmatch, data.decode(encoding, "replace").splitlines())))

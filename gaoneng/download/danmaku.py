@@ -6,13 +6,16 @@ six-minute protobuf segments instead. Each source holds comments that the other 
 
 import math
 from pathlib import Path
+from typing import NamedTuple
 from xml.sax.saxutils import escape, quoteattr
 
-from gaoneng.comments import MAX_SECONDS, Comments, Reading, read_joined
-from gaoneng.comments.read import read_part
+from gaoneng.comments import MAX_SECONDS, Comments, Reading
+from gaoneng.comments.formats.bilibili_xml import SIGNED_OUT, SIGNED_OUT_MARK, is_capped
+from gaoneng.comments.join import merge
+from gaoneng.comments.read import read_file
 from gaoneng.download.failures import explain
 from gaoneng.download.pages import Page
-from gaoneng.download.patience import pause
+from gaoneng.download.retry import pause
 from gaoneng.download.session import Session
 from gaoneng.errors import GaonengError
 from gaoneng.files import replacing
@@ -25,10 +28,17 @@ _USUAL_SIZE = 25
 _TEXT_ESCAPES = {"\r": "&#13;", "\ufffe": "", "\uffff": ""}
 
 
+class Danmaku(NamedTuple):
+    xml: bytes
+    whole: bool
+    """Whether both sources went into it."""
+    caveat: str = ""
+
+
 def gather_danmaku(
     page: Page, pieces: Path, session: Session, progress: Progress, task: str
-) -> tuple[bytes, bool]:
-    """The XML, and whether both sources went into it. `pieces` keeps what has arrived so far.
+) -> Danmaku:
+    """`pieces` keeps what has arrived so far.
 
     Where a segment is missing, all are left out: a gap among them would look like a dull stretch.
     """
@@ -39,16 +49,24 @@ def gather_danmaku(
         raise fault
     if fault:
         progress.note(f"{fault} Until then the comments are only bilibili's capped sample.")
-        return sample.read_bytes(), False
+        return Danmaku(sample.read_bytes(), False)
     filled = [path for path in segments if path.stat().st_size]
     if sample_fault:
         if not filled:
             raise sample_fault
         progress.note(f"{sample_fault} Until then the comments are only those of the segments.")
-    elif not filled:
-        return sample.read_bytes(), True
     sources = filled if sample_fault else [*filled, sample]
-    return _as_xml(read_joined(sources, lengths=[0] * len(sources)), page.id), not sample_fault
+    read = [read_file(path, Reading()).comments for path in sources]
+    is_thinned = not session.signed_in and bool(sample_fault or _lack_some(read, sample))
+    xml = _as_xml(merge(read), page.id, is_thinned) if filled else sample.read_bytes()
+    return Danmaku(xml, not sample_fault, SIGNED_OUT * is_thinned)
+
+
+def _lack_some(read: list[Comments], sample: Path) -> bool:
+    """Whether the sample is capped, or shows that the segments were thinned."""
+    *segments, sampled = map(len, read)
+    xml = sample.read_text("utf-8", "replace")
+    return is_capped(xml, xml.count("<d p=")) or sum(segments) < 0.9 * sampled
 
 
 def _get_sample(page: Page, target: Path, session: Session) -> GaonengError | None:
@@ -88,14 +106,15 @@ def _get_segments(
 
 def _is_segment(path: Path) -> bool:
     try:
-        return read_part(path, Reading()).is_segment
+        return read_file(path, Reading()).is_segment
     except GaonengError:
         return False
 
 
-def _as_xml(comments: Comments, cid: str) -> bytes:
+def _as_xml(comments: Comments, cid: str, is_thinned: bool) -> bytes:
     """With no `maxlimit`, which would mark the file as capped."""
     lines = ['<?xml version="1.0" encoding="UTF-8"?>', "<i>", f"<chatid>{cid}</chatid>"]
+    lines += [SIGNED_OUT_MARK] * is_thinned
     columns = (comments.times, comments.modes, comments.colours)
     seen: set[str] = set()
     for seconds, mode, colour, sender, identity, text in zip(

@@ -1,16 +1,17 @@
 """Going from a link to files, asking the site only for what is not on disk yet."""
 
+import json
 import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from gaoneng.download.cache import DownloadCache, Record, digest
 from gaoneng.download.danmaku import gather_danmaku
 from gaoneng.download.failures import Unavailable, cannot_write
-from gaoneng.download.ledger import Ledger, Record, digest
-from gaoneng.download.links import BILIBILI, Link
+from gaoneng.download.links import BILIBILI, NICONICO, Link
 from gaoneng.download.pages import Page, look_up
-from gaoneng.download.patience import pause
+from gaoneng.download.retry import pause
 from gaoneng.download.session import Session
 from gaoneng.download.video import copy_video, download_video, found_in_place
 from gaoneng.errors import GaonengError
@@ -20,6 +21,8 @@ from gaoneng.progress import Progress
 # More than a short link, a season and an episode's two pages need.
 MOST_HOPS = 5
 SECONDS_BETWEEN_PAGES = 1
+NICONICO_LEAST = 100
+"""niconico serves only a video's latest comments, but at least so many."""
 
 
 @dataclass(frozen=True)
@@ -36,11 +39,11 @@ class Download:
 
 @dataclass
 class Downloader:
-    ledger: Ledger
+    cache: DownloadCache
     session: Session
     progress: Progress
     folder: Path | None
-    """Where the files must be; None leaves them wherever the ledger has them."""
+    """Where the files must be; None leaves them wherever the cache has them."""
     with_video: bool
     refresh: bool
     _has_asked: bool = False
@@ -58,7 +61,7 @@ class Downloader:
         if withheld and downloads:
             raise GaonengError(
                 f"{withheld[0]} {len(withheld)} of {len(results)} parts failed; the others are "
-                f"in {self.folder or self.ledger.root}."
+                f"in {self.folder or self.cache.root}."
             )
         if withheld:
             raise withheld[0]
@@ -80,11 +83,11 @@ class Downloader:
 
     def _recall(self, link: Link) -> Download | list[Link] | None:
         # A season gains episodes, so it is listed afresh.
-        target = None if self.refresh or link.is_season else self.ledger.target(link)
+        target = None if self.refresh or link.is_season else self.cache.target(link)
         if not isinstance(target, str):
             return target
-        with self.ledger.holding(target, self.progress):
-            record = self.ledger.record(target)
+        with self.cache.holding(target, self.progress):
+            record = self.cache.record(target)
             if record and self._has_comments(target, record) and self._has_video(record):
                 return self._deliver(link, target, record)
         return None
@@ -95,18 +98,18 @@ class Downloader:
         self._has_asked = link.extractor is not None
         page = look_up(link, self.session, self.progress)
         if not isinstance(page, Page):
-            self.ledger.remember(link, page)
+            self.cache.remember(link, page)
             return page
         key = f"{link.site.name.lower()}-{page.id}"
-        self.ledger.remember(link, key)
-        with self.ledger.holding(key, self.progress):
-            record = self.ledger.record(key) or Record(page.name, page.duration)
+        self.cache.remember(link, key)
+        with self.cache.holding(key, self.progress):
+            record = self.cache.record(key) or Record(page.name, page.duration)
             if self.refresh or not self._has_comments(key, record):
                 self._get_comments(page, key, record)
-                self.ledger.save(key, record)
+                self.cache.save(key, record)
             if not self._has_video(record):
-                self._get_video(page, self.folder or self.ledger.root / key, record)
-                self.ledger.save(key, record)
+                self._get_video(page, self.folder or self.cache.root / key, record)
+                self.cache.save(key, record)
             return self._deliver(link, key, record)
 
     # Sites serve more comments and a sharper picture to an account, so what was got without one
@@ -116,7 +119,7 @@ class Downloader:
         return (
             record.comments_whole
             and record.comments_signed_in >= self.session.signed_in
-            and (self.ledger.root / key / record.comments).is_file()
+            and (self.cache.root / key / record.comments).is_file()
         )
 
     def _has_video(self, record: Record) -> bool:
@@ -126,28 +129,29 @@ class Downloader:
 
     def _get_comments(self, page: Page, key: str, record: Record) -> None:
         name = f"{record.name}.{page.link.site.track}.{page.track['ext']}"
-        target = self.ledger.root / key / name
+        target = self.cache.root / key / name
         task = f"Downloading the comments of {record.name}"
-        whole = True
-        pieces = self.ledger.root / key / f"pieces{'-signed-in' * self.session.signed_in}"
+        whole, caveat = True, ""
+        pieces = self.cache.root / key / f"pieces{'-signed-in' * self.session.signed_in}"
         # yt-dlp would start a chat replay again from its beginning, and append it to the old one.
         if page.link.site is not BILIBILI or self.refresh:
             shutil.rmtree(pieces, ignore_errors=True)
         pieces.mkdir(exist_ok=True)
         saved = pieces / "comments"
         if page.link.site is BILIBILI:
-            merged, whole = gather_danmaku(page, pieces, self.session, self.progress, task)
+            merged, whole, caveat = gather_danmaku(page, pieces, self.session, self.progress, task)
             if not whole and record.comments_whole and target.is_file():
                 self.progress.note(f"{record.name}: keeping the comments downloaded earlier.")
                 return
             saved.write_bytes(merged)
-        elif "data" in page.track:
+        elif page.link.site is NICONICO:
+            whole, caveat = _judge_niconico(page)
             saved.write_bytes(page.track["data"].encode())
         else:
             self.session.save_track(page.link, page.track, saved, task)
         record.digests.append(digest(saved))
         saved.replace(target)
-        record.comments, record.comments_whole = name, whole
+        record.comments, record.comments_whole, record.caveat = name, whole, caveat
         record.comments_signed_in = self.session.signed_in
         if whole:
             shutil.rmtree(pieces)
@@ -162,14 +166,16 @@ class Downloader:
         record.video_signed_in = self.session.signed_in
 
     def _deliver(self, link: Link, key: str, record: Record) -> Download:
-        comments = self.ledger.root / key / record.comments
+        comments = self.cache.root / key / record.comments
         video = next(iter(record.video_files()), None)
+        if record.caveat:
+            self.progress.note(f"{comments.name} {record.caveat}")
         if self.folder:
             comments = self._copy_comments(comments, self.folder, record)
             video = copy_video(video, record, self.folder) if video and self.with_video else None
             if video:
                 record.add_video(video)
-                self.ledger.save(key, record)
+                self.cache.save(key, record)
         return Download(comments, video, link.url, record.duration)
 
     def _copy_comments(self, source: Path, folder: Path, record: Record) -> Path:
@@ -181,3 +187,19 @@ class Downloader:
             with replacing(target) as draft:
                 shutil.copyfile(source, draft)
         return target
+
+
+def _judge_niconico(page: Page) -> tuple[bool, str]:
+    """Whether these are all the comments that niconico serves, and what they lack."""
+    served, posted = len(json.loads(page.track["data"])), page.info.get("comment_count") or 0
+    if posted and not served:
+        raise Unavailable(
+            f"{page.link.url}: niconico served none of its {posted:,} comments; "
+            "run this again later."
+        )
+    if served >= 0.9 * posted:  # the count includes those that were deleted
+        return True, ""
+    lacks = f"holds only {served:,} of the {posted:,} comments that niconico counts"
+    if served < min(NICONICO_LEAST, posted / 2):
+        return False, f"{lacks}; the next run asks again."
+    return True, f"{lacks}: it serves the latest."

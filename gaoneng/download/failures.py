@@ -5,8 +5,9 @@ import re
 from yt_dlp.networking.exceptions import HTTPError, TransportError
 from yt_dlp.utils import ContentTooShortError, ExtractorError, PostProcessingError
 
-from gaoneng.download.links import Link, shown
-from gaoneng.download.patience import Setback, may_pass
+from gaoneng.download.javascript import JAVASCRIPT_REMEDY
+from gaoneng.download.links import BILIBILI, Link, shown
+from gaoneng.download.retry import DISTRUSTED, TransientError, may_pass
 from gaoneng.errors import GaonengError
 from gaoneng.text.plain import one_line
 
@@ -25,10 +26,17 @@ def preview_only(link: Link) -> Unavailable:
     return Unavailable(f"{link.url}: {link.site.name} serves only a preview; {_COOKIES_REMEDY}.")
 
 
+def needs_javascript(link: Link) -> GaonengError:
+    return GaonengError(
+        f"{link.url}: YouTube serves this video only to a machine with a JavaScript runtime; "
+        f"{JAVASCRIPT_REMEDY}"
+    )
+
+
 def refusal(link: Link, message: str) -> GaonengError:
     """The site's own reason for not serving a video."""
     if re.search("rate.limit|wait and try later", message):
-        return explain(link, Setback(429))
+        return explain(link, TransientError(DISTRUSTED if link.site is BILIBILI else 429))
     needs_account = _NEEDS_ACCOUNT.search(message)
     remedy = _COOKIES_REMEDY if needs_account else "check that it plays in your browser"
     return Unavailable(f"{link.url}: {_gist(message)}; {remedy}.")
@@ -44,10 +52,10 @@ def explain(link: Link, error: Exception) -> GaonengError:
         if not may_pass(status):
             hint = " (it may need a login)" if status in (401, 403) else ""
             return refusal(link, f"the site answered HTTP {status}{hint}")
-        cause = Setback(status)
+        cause = TransientError(status)
     if isinstance(cause, TransportError | ContentTooShortError) or "Got error:" in str(cause):
-        cause = Setback(None)
-    if isinstance(cause, Setback):
+        cause = TransientError(None)
+    if isinstance(cause, TransientError):
         return GaonengError(f"{link.url}: {cause}.")
     if isinstance(cause, PostProcessingError):
         return GaonengError(

@@ -18,11 +18,13 @@ class Site(NamedTuple):
     login_cookie: str
     track: str
     """yt-dlp's name for the subtitle track that holds the comments."""
+    language: str = "en-us,en;q=0.5"
+    """For Accept-Language. niconico serves only the comments that were written in it."""
 
 
 BILIBILI = Site("bilibili", "bilibili.com", "SESSDATA", "danmaku")
 YOUTUBE = Site("YouTube", "youtube.com", "LOGIN_INFO", "live_chat")
-NICONICO = Site("niconico", "nicovideo.jp", "user_session", "comments")
+NICONICO = Site("niconico", "nicovideo.jp", "user_session", "comments", "ja")
 
 
 class Link(NamedTuple):

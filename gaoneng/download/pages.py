@@ -10,8 +10,8 @@ from yt_dlp.utils.networking import std_headers
 
 from gaoneng.download.failures import Unavailable, explain, preview_only, refusal
 from gaoneng.download.links import BILIBILI, YOUTUBE, Link, recognise, shown
-from gaoneng.download.patience import TIMEOUT_SECONDS, Setback, may_pass, patiently
-from gaoneng.download.session import Info, Session
+from gaoneng.download.retry import TIMEOUT_SECONDS, TransientError, may_pass, patiently
+from gaoneng.download.session import STREAMS, Info, Session
 from gaoneng.errors import GaonengError
 from gaoneng.progress import Progress
 from gaoneng.text.plain import one_line, within_bytes
@@ -23,7 +23,6 @@ TITLE_BYTES = 180
 SLACK_SECONDS = 3
 SLACK_SHARE = 0.02
 _PART_LIST = "/x/player/pagelist"
-_STREAMS = "/x/player/wbi/playurl"
 _PREVIEW_WARNING = re.compile("Only preview format|only the preview")
 
 
@@ -82,17 +81,17 @@ def _redirection(link: Link, progress: Progress) -> str:
                 timeout=TIMEOUT_SECONDS,
             )
         except requests.RequestException as error:
-            raise Setback(None) from error
+            raise TransientError(None) from error
         except ValueError:  # A target that is no address at all.
             return None
         with response:
             if may_pass(response.status_code):
-                raise Setback(response.status_code, response.headers.get("Retry-After"))
+                raise TransientError(response.status_code, response.headers.get("Retry-After"))
             return urljoin(link.url, response.headers["Location"]) if response.is_redirect else None
 
     try:
         target = patiently(ask, progress)
-    except Setback as setback:
+    except TransientError as setback:
         raise explain(link, setback) from setback
     if target is None:
         raise Unavailable(f"{link.url}: this short link leads nowhere; use the video's full link.")
@@ -154,7 +153,7 @@ def _checked_on_bilibili(page: Page, answers: dict[str, Info]) -> Page:
         page, id=cid[1], duration=max(filter(None, [page.duration, *listed]), default=None)
     )
     # Some previews come with no warning, only with less in them.
-    pieces = traverse_obj(answers, (_STREAMS, "data", "durl", ..., "length", {int}))
+    pieces = traverse_obj(answers, (STREAMS, "data", "durl", ..., "length", {int}))
     served = sum(pieces) / 1000 or page.duration
     if served and not whole.lasts(served):
         raise preview_only(page.link)

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from http.cookiejar import Cookie
@@ -13,10 +14,12 @@ from yt_dlp import YoutubeDL
 from yt_dlp.networking import Request, Response
 from yt_dlp.networking.exceptions import HTTPError, TransportError
 from yt_dlp.postprocessor import FFmpegPostProcessor
+from yt_dlp.utils import traverse_obj
 
-from gaoneng.download.failures import explain
-from gaoneng.download.links import Link, Site
-from gaoneng.download.patience import TIMEOUT_SECONDS, Setback, may_pass, patiently
+from gaoneng.download.failures import explain, needs_javascript
+from gaoneng.download.javascript import RUNTIMES, javascript_runtime
+from gaoneng.download.links import BILIBILI, YOUTUBE, Link, Site
+from gaoneng.download.retry import DISTRUSTED, TIMEOUT_SECONDS, TransientError, may_pass, patiently
 from gaoneng.errors import GaonengError
 from gaoneng.progress import Progress
 
@@ -25,8 +28,14 @@ Info = dict[str, Any]
 
 MOST_ANSWER_BYTES = 64 << 20
 _BILIBILI_DATA_HOSTS = ("api.bilibili.com", "comment.bilibili.com")
-# bilibili also reports a rate limit as a JSON code under HTTP 200.
-_BILIBILI_TOO_QUICK = (-412, -509, -799)
+_BILIBILI_ACCOUNT = "https://api.bilibili.com/x/web-interface/nav"
+# bilibili also says "wait" as a JSON code under HTTP 200.
+_BILIBILI_WAIT = (-352, -401, -412, -509, -799)
+_BILIBILI_SIGNED_OUT = -101
+_NICONICO_WATCH = "https://www.nicovideo.jp/api/watch/"
+_NO_FORMATS = re.compile("No video formats|format is not available")
+STREAMS = "/x/player/wbi/playurl"
+_CAPTIONS = "/x/player/wbi/v2"
 
 _OPTIONS = {
     "writesubtitles": True,  # Without it the extractors leave the comments' track out.
@@ -80,8 +89,13 @@ class Session:
         self, site: Site, cookies: Sequence[Cookie], ffmpeg: Path | None, progress: Progress
     ) -> None:
         self.signed_in = any(cookie.name == site.login_cookie for cookie in cookies)
+        """Whether the cookies hold a login, until the site shows it to be revoked."""
+        self._site, self._progress = site, progress
+        self._login_is_checked = False
+        self._dispensable = {_CAPTIONS} if ffmpeg else {_CAPTIONS, STREAMS}
+        """Paths of bilibili's API whose refusal is not worth waiting out."""
         self.answers: dict[str, Info] = {}
-        """What bilibili's API told the last extraction, by path."""
+        """What the site's API told the last extraction, by path."""
         self._relay = _Relay(progress)
         self.warnings = self._relay.warnings
         """yt-dlp's, since the last extraction began."""
@@ -94,13 +108,20 @@ class Session:
                 "progress_hooks": [self._report],
                 "ffmpeg_location": ffmpeg and str(ffmpeg),
                 "ignore_no_formats_error": ffmpeg is None,
-                "js_runtimes": {"deno": {}, "node": {}},
+                "js_runtimes": {name: {} for name in RUNTIMES},
+                "http_headers": {"Accept-Language": site.language},
             },
             auto_init=False,
         )
         for cookie in cookies:
             self._ydl.cookiejar.set_cookie(cookie)
         self._open_once, self._ydl.urlopen = self._ydl.urlopen, self._open
+
+    @property
+    def lacked_javascript(self) -> bool:
+        """Whether the last extraction left out streams that it could not unlock."""
+        failed = any("solving failed" in warning for warning in self.warnings)
+        return failed or (self._site is YOUTUBE and self.signed_in and not javascript_runtime())
 
     def close(self) -> None:
         self._ydl.close()
@@ -110,8 +131,14 @@ class Session:
         self.warnings.clear()
         self.answers.clear()
         with self._working(link, f"Looking up {link.url}"):
+            if self.signed_in and link.site is BILIBILI and not self._login_is_checked:
+                self._check_bilibili_login()
             self._ydl.get_info_extractor(link.extractor)
-            info: Info = self._ydl.extract_info(link.url, ie_key=link.extractor, process=False)
+            try:
+                info: Info = self._ydl.extract_info(link.url, ie_key=link.extractor, process=False)
+            finally:
+                if self.signed_in and self._login_was_refused():
+                    self._sign_out()
             if link.is_season:  # Its episodes are asked for only as they are read.
                 info["entries"] = list(info["entries"])
             return info
@@ -147,6 +174,29 @@ class Session:
             FFmpegPostProcessor(self._ydl).concat_files(list(map(str, pieces)), str(joined))
             return joined
 
+    def _check_bilibili_login(self) -> None:
+        """Its other answers to a revoked login look just like those to a good one."""
+        answer = json.load(self._open(_BILIBILI_ACCOUNT))
+        self._login_is_checked = True
+        if answer.get("code") == _BILIBILI_SIGNED_OUT:
+            self._sign_out()
+
+    def _login_was_refused(self) -> bool:
+        """YouTube deletes the cookie of a revoked login, and niconico names no viewer."""
+        is_kept = any(cookie.name == self._site.login_cookie for cookie in self._ydl.cookiejar)
+        pages = traverse_obj(self.answers, (..., "data", {dict}))
+        return not is_kept or any(page.get("viewer", True) is None for page in pages)
+
+    def _sign_out(self) -> None:
+        self.signed_in = False
+        for cookie in list(self._ydl.cookiejar):
+            if cookie.name == self._site.login_cookie:
+                self._ydl.cookiejar.clear(cookie.domain, cookie.path, cookie.name)
+        self._progress.note(
+            f"{self._site.name} no longer accepts the login in these cookies; "
+            "sign in there and export the cookies again."
+        )
+
     def _save_file(self, info: Info) -> Path:
         saved = self._ydl.process_ie_result(info | {"subtitles": None}, download=True)
         return Path(saved["requested_downloads"][0]["filepath"])
@@ -161,6 +211,8 @@ class Session:
         except GaonengError:
             raise
         except Exception as error:
+            if _NO_FORMATS.search(str(error)) and self.lacked_javascript:
+                raise needs_javascript(link) from error
             raise explain(link, error) from error
 
     def _report(self, state: Info) -> None:
@@ -178,7 +230,7 @@ class Session:
         self._show_progress()
         try:
             return patiently(lambda: self._attempt(request), self._relay)
-        except Setback as setback:
+        except TransientError as setback:
             # bilibili's extractor would go on without, say, the list of parts, and get just one.
             if urlsplit(request.url).hostname in _BILIBILI_DATA_HOSTS:
                 raise
@@ -188,21 +240,22 @@ class Session:
         address = urlsplit(request.url)
         try:
             response = self._open_once(request.copy())
-            if address.hostname not in _BILIBILI_DATA_HOSTS:
+            is_data = address.hostname in _BILIBILI_DATA_HOSTS
+            if not is_data and not request.url.startswith(_NICONICO_WATCH):
                 return response
             with response:
                 body = _whole_body(response)
         except HTTPError as error:
             if not may_pass(error.status):
                 raise
-            raise Setback(error.status, error.response.get_header("Retry-After")) from error
+            raise TransientError(error.status, error.response.get_header("Retry-After")) from error
         except TransportError as error:
-            raise Setback(None) from error
+            raise TransientError(None) from error
         if body.startswith(b"{"):
             with suppress(ValueError):
                 answer = self.answers[address.path] = json.loads(body)
-                if answer.get("code") in _BILIBILI_TOO_QUICK:
-                    raise Setback(412)
+                if answer.get("code") in _BILIBILI_WAIT and address.path not in self._dispensable:
+                    raise TransientError(DISTRUSTED)
         return Response(io.BytesIO(body), response.url, response.headers, response.status)
 
 

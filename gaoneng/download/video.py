@@ -7,8 +7,9 @@ from pathlib import Path
 
 import av
 
-from gaoneng.download.failures import explain, refusal
-from gaoneng.download.ledger import Record
+from gaoneng.download.cache import Record
+from gaoneng.download.failures import explain, needs_javascript, refusal
+from gaoneng.download.javascript import JAVASCRIPT_REMEDY
 from gaoneng.download.pages import Page
 from gaoneng.download.session import Session
 from gaoneng.errors import GaonengError
@@ -24,11 +25,13 @@ def download_video(
 ) -> Path:
     """An unfinished download waits in a hidden folder beside its target, to be resumed."""
     if not (page.info.get("formats") or page.info.get("entries")):
+        if session.lacked_javascript:
+            raise needs_javascript(page.link)
         raise refusal(page.link, session.warnings[-1] if session.warnings else "nothing to play")
     if any("JavaScript runtime" in warning for warning in session.warnings):
         progress.note(
             "YouTube may withhold its better formats from a machine with no JavaScript runtime; "
-            "to add one: pip install -U deno yt-dlp-ejs yt-dlp"
+            f"{JAVASCRIPT_REMEDY}"
         )
     unfinished = folder / f".gaoneng-{page.id}"
     unfinished.mkdir(parents=True, exist_ok=True)
@@ -60,7 +63,7 @@ def _keep_only_resumable(unfinished: Path) -> None:
 
 
 def found_in_place(page: Page, record: Record, folder: Path) -> Path | None:
-    """The video, if it lies in `folder` under its own name though the ledger does not know it."""
+    """The video, if it lies in `folder` under its own name though the cache does not know it."""
     for path in (folder / f"{record.name}{suffix}" for suffix in SUFFIXES):
         if path.exists() and not record.wrote(path):
             length = _length(path)

@@ -1,17 +1,17 @@
 """Ranking the windows of the embedded index's segments, as they stood at one moment."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gaoneng.engine.interface import FIELDS, Hit, Query, Scope, clauses
-from gaoneng.engine.segment import Hashes, Rows, Segment, hashed
+from gaoneng.engine.interface import FIELDS, Hit, Query, Scope, clauses, rarity
+from gaoneng.engine.segment import Batch, Hashes, Rows, Segment, hashed
 from gaoneng.numerics import Floats
 
 
-class Part(NamedTuple):
+class ListedSegment(NamedTuple):
     """A segment, and the key and number of windows of each video in it."""
 
     name: str
@@ -28,10 +28,20 @@ class Part(NamedTuple):
         return allowed
 
 
+class _Searched(NamedTuple):
+    """A segment, and where the terms of some queries lie in it."""
+
+    segment: Segment
+    places: NDArray[Any]
+    firsts: Rows
+    ends: Rows
+    allowed: NDArray[np.bool_] | None = None
+
+
 class Searcher:
     """A window's *place* counts through all the parts."""
 
-    def __init__(self, parts: Sequence[Part]) -> None:
+    def __init__(self, parts: Sequence[ListedSegment]) -> None:
         self.parts = parts
         self.held = dict(video for part in parts for video in part.videos)
         self._keys = list(self.held)
@@ -39,8 +49,8 @@ class Searcher:
         self._firsts = np.cumsum([0, *self.held.values()])
         self.windows = int(self._firsts[-1])
         ends = np.cumsum([len(part.segment.norms) for part in parts], dtype=np.intp)
-        self._places = np.split(np.arange(self.windows), ends)[:-1]
-        self._windows_with = {
+        self._places = np.split(np.arange(self.windows, dtype=np.int32), ends)[:-1]
+        self.windows_with = {
             field: sum(np.count_nonzero(part.segment.filled & (1 << bit)) for part in parts)
             for bit, field in enumerate(FIELDS)
         }
@@ -49,26 +59,43 @@ class Searcher:
         self, queries: Sequence[Query], top: int, scope: Scope | None, normed: bool
     ) -> list[list[Hit]]:
         asked = list(map(clauses, queries))
-        terms = sorted({(field, term) for each in asked for field, term, _ in each})
-        if not (terms and self.parts):
+        terms = {
+            field: sorted({term for each in asked for f, term, _ in each if f == field})
+            for field in FIELDS
+        }
+        listed = [(field, term) for field in FIELDS for term in terms[field]]
+        if not (listed and self.parts):
             return [[] for _ in queries]
-        hashes, idf = self._look_up(terms)
+        hashes = np.concatenate(
+            [hashed(field, terms[field])[0] for field in FIELDS if terms[field]]
+        )
         searched = [
-            (segment, places, *segment.find(hashes))
-            for segment, places in self._within(scope, hashes)
+            _Searched(part.segment, places, *part.segment.find(hashes))
+            for part, places in zip(self.parts, self._places, strict=True)
         ]
-        row_of = {term: row for row, term in enumerate(terms)}
+        having = sum(each.segment.having(each.firsts, each.ends) for each in searched)
+        fields = np.array([field for field, _ in listed])
+        idf = np.zeros(len(listed))
+        for field, windows in self.windows_with.items():
+            idf[fields == field] = rarity(field, np.asarray(having)[fields == field], int(windows))
+        if scope is not None:
+            searched = list(self._within(scope, searched))
+            if len(queries) > 1:
+                searched = [_gathered(searched, hashes)] if searched else []
+        row_of = {term: row for row, term in enumerate(listed)}
         ranked = []
         for each in asked:
             rows = np.array([row_of[field, term] for field, term, _ in each], np.intp)
-            weights = idf[rows] * [weight for _, _, weight in each]
+            weights, is_text = idf[rows] * [weight for _, _, weight in each], fields[rows] == "text"
             best, least = (np.zeros(0), np.zeros(0, np.intp)), np.finfo(float).tiny
-            for segment, places, starts, sizes in searched:
-                if not sizes[rows].any():
+            for segment, places, firsts, ends, allowed in searched:
+                if (firsts[rows] == ends[rows]).all():
                     continue
-                scores = segment.score(starts[rows], sizes[rows], weights)
+                scores = segment.score(firsts[rows], ends[rows], weights, is_text)
                 if normed:
-                    scores *= segment.norms
+                    scores = scores * segment.norms
+                if allowed is not None:
+                    scores = scores * allowed
                 if len(found := np.flatnonzero(scores >= least)):
                     rivals = np.append(best[0], scores[found]), np.append(best[1], places[found])
                     best = self._best(*rivals, top)
@@ -76,24 +103,10 @@ class Searcher:
             ranked.append(self._hits(*best))
         return ranked
 
-    def _look_up(self, terms: Sequence[tuple[str, str]]) -> tuple[Hashes, Floats]:
-        """The hash and IDF of each field and term, which come sorted."""
-        hashes = np.concatenate(
-            [hashed(field, [t for f, t in terms if f == field])[0] for field in sorted(FIELDS)]
-        )
-        having = sum(part.segment.find(hashes)[1] for part in self.parts)
-        windows = np.array([self._windows_with[field] for field, _ in terms])
-        return hashes, 1 + np.log((windows + 1) / (having + 1))
-
-    def _within(self, scope: Scope | None, terms: Hashes) -> Iterable[tuple[Segment, Rows]]:
-        """The segments to search, with their windows' places."""
-        segments = [part.segment for part in self.parts]
-        if scope is None:
-            return zip(segments, self._places, strict=True)
-        masks = [part.mask(scope) for part in self.parts]
-        kept = [(each, mask) for each, mask in zip(segments, masks, strict=True) if mask.any()]
-        places = np.flatnonzero(np.concatenate(masks))
-        return [(Segment.merged(kept, np.sort(terms)), places)] if kept else []
+    def _within(self, scope: Scope, searched: Sequence[_Searched]) -> Iterator[_Searched]:
+        for part, each in zip(self.parts, searched, strict=True):
+            if (allowed := part.mask(scope)).any():
+                yield each._replace(allowed=allowed)
 
     def _videos_at(self, places: Rows) -> Rows:
         return self._firsts.searchsorted(places, "right") - 1
@@ -109,3 +122,14 @@ class Searcher:
         videos = self._videos_at(places)
         keys = [self._keys[video] for video in videos.tolist()]
         return list(map(Hit, keys, (places - self._firsts[videos]).tolist(), scores.tolist()))
+
+
+def _gathered(searched: Sequence[_Searched], terms: Hashes) -> _Searched:
+    """One small segment of only the allowed windows and these terms, for many queries to share."""
+    batch, places = Batch(), []
+    for each in searched:
+        assert each.allowed is not None
+        batch.add_from(each.segment, each.allowed, terms)
+        places.append(each.places[each.allowed])
+    segment = batch.segment()
+    return _Searched(segment, np.concatenate(places), *segment.find(terms))

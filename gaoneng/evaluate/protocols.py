@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gaoneng.clips.choosing import Choice, choose_clips
 from gaoneng.errors import CannotLearn, GaonengError
 from gaoneng.evaluate import metrics
 from gaoneng.evaluate.metrics import Truth
 from gaoneng.methods.base import Method
 from gaoneng.progress import Progress
-from gaoneng.timeline.choosing import Choice, choose_clips
+from gaoneng.timeline import fingerprint
 from gaoneng.timeline.curve import Curve, Scores
 from gaoneng.timeline.example import NEG, POS, UNKNOWN, Example
 from gaoneng.timeline.video import Video
@@ -45,24 +46,61 @@ class Figures:
     p_at_10: float
 
 
+def can_be_scored(example: Example) -> bool:
+    """Whether it has both POS and NEG time. With only kept clips, any curve would be perfect."""
+    marks = example.second_marks()
+    return bool((marks == POS).any() and (marks == NEG).any())
+
+
+def scorable(examples: Sequence[Example]) -> list[Example]:
+    """The examples that a method may be scored on. There must be one."""
+    if chosen := list(filter(can_be_scored, examples)):
+        return chosen
+    raise GaonengError(
+        "no video has both highlights and time that is not, so nothing can be scored; "
+        "reject some clips, or add labels with gaoneng index PATH --labels DIR"
+    )
+
+
+def for_learning(example: Example) -> Example:
+    """Where clips were kept and none rejected, the unreviewed time serves as NEG.
+
+    Most of it is no highlight, which is good enough to learn from, though not to be scored on.
+    """
+    only_kept = example.labels and example.rejected is not None and not example.rejected
+    return replace(example, rejected=None) if only_kept else example
+
+
+def copy_groups(videos: Sequence[Video]) -> list[int]:
+    """For each video, a number that it shares with the other downloads of it."""
+    return fingerprint.groups([(video.digest, video.fingerprint) for video in videos])
+
+
 def unseen_folds(examples: Sequence[Example], seed: int) -> list[Fold]:
     """Whole videos are left out. Copies of one video's comments are left out together."""
-    originals: list[Video] = []
-    for example in examples:
-        if example.labels and not any(map(example.video.is_copy_of, originals)):
-            originals.append(example.video)
-    order = np.random.default_rng(seed).permutation(len(originals))
+    tests = set(scorable(examples))
+    group = dict(zip(examples, copy_groups([example.video for example in examples]), strict=True))
+    tested = list(dict.fromkeys(group[example] for example in examples if example in tests))
+    order = np.random.default_rng(seed).permutation(len(tested))
     folds = []
-    for fold in range(min(FOLDS, len(originals))):
-        left_out = [originals[at] for at in order[fold::FOLDS]]
-        out = [e for e in examples if any(map(e.video.is_copy_of, left_out))]
-        folds.append(Fold([e for e in examples if e not in out], [e for e in out if e.labels]))
+    for fold in range(min(FOLDS, len(tested))):
+        out = {tested[at] for at in order[fold::FOLDS]}
+        training = [example for example in examples if group[example] not in out]
+        folds.append(Fold(training, [e for e in examples if group[e] in out and e in tests]))
     return folds
+
+
+def transfer_fold(training: Sequence[Example], tests: Sequence[Example]) -> Fold:
+    """Learn from some videos and be tested on others. A video that is in both is only tested."""
+    groups = copy_groups([example.video for example in (*training, *tests)])
+    tested = set(groups[len(training) :])
+    kept = [e for e, group in zip(training, groups, strict=False) if group not in tested]
+    return Fold(kept, scorable(tests))
 
 
 def shuffled_folds(examples: Sequence[Example], windowing: Windowing, seed: int) -> list[Fold]:
     """The study's way: as many NEG windows as POS, shuffled, each fifth tested in turn."""
-    labelled = [example for example in examples if example.labels]
+    labelled = scorable(examples)
     each = [example.window_marks(windowing) for example in labelled]
     marks, random = np.concatenate(each), np.random.default_rng(seed)
     classes = [random.permutation(np.flatnonzero(marks == mark)) for mark in (POS, NEG)]
@@ -80,9 +118,9 @@ def shuffled_folds(examples: Sequence[Example], windowing: Windowing, seed: int)
             for example, part in zip(labelled, parts, strict=True)
         ]
 
-    unlabelled = [example for example in examples if not example.labels]
+    untested = [example for example in examples if example not in labelled]
     return [
-        Fold(showing((fold_of >= 0) & (fold_of != fold)) + unlabelled, showing(fold_of == fold))
+        Fold(showing((fold_of >= 0) & (fold_of != fold)) + untested, showing(fold_of == fold))
         for fold in range(FOLDS)
     ]
 
@@ -109,7 +147,7 @@ def check_labels(name: str, method: type[Method], examples: Sequence[Example]) -
 def fit(name: str, method: Method, examples: Sequence[Example]) -> None:
     method.check_installed(name)
     check_labels(name, type(method), examples)
-    method.fit([example for example in examples if example.labels or method.reads_unlabelled])
+    method.fit([for_learning(e) for e in examples if e.labels or method.reads_unlabelled])
 
 
 def known_windows(
@@ -131,27 +169,54 @@ def second_ap(prediction: Prediction) -> float:
     return metrics.average_precision(prediction.curve.scores[known], marks[known] == POS)
 
 
-def unseen_figures(predictions: Sequence[Prediction], windowing: Windowing) -> Figures:
+class Judged(NamedTuple):
+    """A prediction beside the truth, so that any choice of videos is quickly measured."""
+
+    video: str
+    windows: tuple[Scores, Truth, Truth]
+    """As `known_windows` gives them."""
+    whole: tuple[float, ...] = ()
+    """If the whole video was tested: its AUC, AP, P@10, and the share of its time that is POS."""
+
+
+def judge(predictions: Sequence[Prediction], protocol: str, windowing: Windowing) -> list[Judged]:
+    if protocol == "shuffled":
+        return [Judged(p.example.video.name, known_windows([p], windowing)) for p in predictions]
+    fair = set(scorable([prediction.example for prediction in predictions]))
+    return [_judged_whole(each, windowing) for each in predictions if each.example in fair]
+
+
+def _judged_whole(prediction: Prediction, windowing: Windowing) -> Judged:
+    example, curve = prediction
+    scores, _, positive = windows = known_windows([prediction], windowing)
+    clips = [clip.span for clip in choose_clips(example.video, curve, TEN_SHORT_CLIPS)]
+    marks = example.second_marks()
+    whole = (
+        metrics.area_under_roc(scores, positive),
+        second_ap(prediction),
+        metrics.precision_at_ten(clips, example.labels),
+        float(np.mean(marks[marks != UNKNOWN] == POS)),
+    )
+    return Judged(example.video.name, windows, whole)
+
+
+def _pooled(judged: Sequence[Judged]) -> tuple[Scores, Truth, Truth]:
+    scores, chosen, truth = map(
+        np.concatenate, zip(*(each.windows for each in judged), strict=True)
+    )
+    return scores, chosen, truth
+
+
+def unseen_figures(judged: Sequence[Judged]) -> Figures:
     """AP is of seconds and P@10 of clips; those and AUC are means over videos."""
-    _, chosen, truth = known_windows(predictions, windowing)
-    each_video = []
-    for prediction in predictions:
-        example, curve = prediction
-        scores, _, positive = known_windows([prediction], windowing)
-        clips = [clip.span for clip in choose_clips(example.video, curve, TEN_SHORT_CLIPS)]
-        each_video.append(
-            (
-                metrics.area_under_roc(scores, positive),
-                second_ap(prediction),
-                metrics.precision_at_ten(clips, example.labels),
-            )
-        )
-    return Figures(*metrics.precision_recall_f1(chosen, truth), *np.mean(each_video, 0).tolist())
+    _, chosen, truth = _pooled(judged)
+    means = np.mean([each.whole[:3] for each in judged], 0).tolist()
+    return Figures(*metrics.precision_recall_f1(chosen, truth), *means)
 
 
-def shuffled_figures(predictions: Sequence[Prediction], windowing: Windowing) -> Figures:
+def shuffled_figures(judged: Sequence[Judged]) -> Figures:
     """All are of the test windows together, as no whole video is tested."""
-    scores, chosen, truth = known_windows(predictions, windowing)
+    scores, chosen, truth = _pooled(judged)
     best = truth[np.argsort(-scores, kind="stable")[: metrics.TOP]]
     return Figures(
         *metrics.precision_recall_f1(chosen, truth),
@@ -159,6 +224,12 @@ def shuffled_figures(predictions: Sequence[Prediction], windowing: Windowing) ->
         metrics.average_precision(scores, truth),
         float(best.mean()) if len(best) else 0.0,
     )
+
+
+def chance_ap(judged: Sequence[Judged], protocol: str) -> float:
+    if protocol == "shuffled":
+        return float(_pooled(judged)[2].mean())
+    return float(np.mean([each.whole[3] for each in judged]))
 
 
 FIGURES = {"unseen": unseen_figures, "shuffled": shuffled_figures}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from gaoneng.evaluate.metrics import precision_recall_f1
-from gaoneng.evaluate.protocols import Prediction, known_windows
+from gaoneng.evaluate.protocols import Prediction, known_windows, scorable
 from gaoneng.methods.base import Setup
 from gaoneng.methods.count import Count
 from gaoneng.timeline.example import Example
@@ -25,7 +25,7 @@ class SweepRow:
 
 
 def sweep_count(examples: Sequence[Example]) -> list[SweepRow]:
-    rows = []
+    rows, examples = [], scorable(examples)
     for length in LENGTHS:
         windowing = Windowing(length, length // 2)
         curves = [Count(Setup(windowing)).curve(example.video) for example in examples]

@@ -7,7 +7,7 @@ lasts ten seconds. bilibili makes a link of every time, so the same lines serve 
 import math
 import re
 
-from gaoneng.export.edit import Edit
+from gaoneng.export.clip_list import ClipList
 from gaoneng.timeline.spans import clock
 
 SHORTEST_SECONDS = 10
@@ -22,7 +22,7 @@ _HAN = re.compile(r"[\u4e00-\u9fff]")
 _KANA = re.compile(r"[\u3040-\u30ff]")
 
 
-def format_chapters(edit: Edit) -> str:
+def format_chapters(edit: ClipList) -> str:
     """A chapter where each clip starts; of two that start too close, the better one."""
     if not edit.clips:
         return ""

@@ -1,7 +1,7 @@
 """Pictures of curves, with the clips and labels over them."""
 
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -12,9 +12,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MultipleLocator
 
 from gaoneng.errors import GaonengError
-from gaoneng.files import replacing
+from gaoneng.media.fonts import FONT_REMEDY, best_font
+from gaoneng.outputs import output
 from gaoneng.progress import Progress
-from gaoneng.text.fonts import FONT_REMEDY, best_font
 from gaoneng.timeline.clip import Clip
 from gaoneng.timeline.curve import Scores
 from gaoneng.timeline.spans import Span, clock
@@ -31,7 +31,14 @@ def check_picture_path(path: Path) -> None:
 
 
 @contextmanager
-def _figure(path: Path, height: float, texts: list[str], progress: Progress) -> Iterator[Figure]:
+def _figure(
+    path: Path,
+    height: float,
+    texts: list[str],
+    progress: Progress,
+    overwrite: bool,
+    inputs: Iterable[Path],
+) -> Iterator[Figure]:
     check_picture_path(path)
     font = best_font(texts)
     if any(char.isalpha() for char in font.missing):
@@ -41,7 +48,7 @@ def _figure(path: Path, height: float, texts: list[str], progress: Progress) -> 
         warnings.filterwarnings("ignore", "Glyph")
         figure = Figure((11, height), dpi=130, layout="constrained")
         yield figure
-        with replacing(path) as draft:
+        with output(path, overwrite, inputs) as draft:
             figure.savefig(draft)
 
 
@@ -58,14 +65,20 @@ def _draw_curve(axes: Any, scores: Scores, heading: str) -> None:
 
 
 def plot_clips(
-    path: Path, name: str, scores: Scores, clips: Sequence[Clip], progress: Progress
+    path: Path,
+    name: str,
+    scores: Scores,
+    clips: Sequence[Clip],
+    progress: Progress,
+    overwrite: bool = False,
+    inputs: Iterable[Path] = (),
 ) -> None:
     lines = [
         f"{rank:>2}   {clock(clip.start)}   {clip.title}"
         for rank, clip in enumerate(clips[:LISTED_CLIPS], 1)
     ]
     rows = max(-(-len(lines) // 2), 1)
-    with _figure(path, 3 + 0.27 * rows, [name, *lines], progress) as figure:
+    with _figure(path, 3 + 0.27 * rows, [name, *lines], progress, overwrite, inputs) as figure:
         axes, legend = figure.subplots(2, height_ratios=[2.6, 0.27 * rows])
         _draw_curve(axes, scores, name)
         for rank, clip in enumerate(clips, 1):
@@ -79,10 +92,16 @@ def plot_clips(
 
 
 def plot_methods(
-    path: Path, name: str, curves: Mapping[str, Scores], labels: Sequence[Span], progress: Progress
+    path: Path,
+    name: str,
+    curves: Mapping[str, Scores],
+    labels: Sequence[Span],
+    progress: Progress,
+    overwrite: bool = False,
+    inputs: Iterable[Path] = (),
 ) -> None:
     """Each method's curve for one video, over its labels."""
-    with _figure(path, 0.6 + 1.4 * len(curves), [name], progress) as figure:
+    with _figure(path, 0.6 + 1.4 * len(curves), [name], progress, overwrite, inputs) as figure:
         figure.suptitle(f"{name} (labels in yellow)" if labels else name)
         rows = figure.subplots(len(curves), sharex=True, squeeze=False)[:, 0]
         for axes, (method, scores) in zip(rows, curves.items(), strict=True):
@@ -92,11 +111,18 @@ def plot_methods(
 
 
 def plot_figures(
-    path: Path, heading: str, figures: Mapping[str, Mapping[str, float]], progress: Progress
+    path: Path,
+    heading: str,
+    figures: Mapping[str, Mapping[str, float]],
+    progress: Progress,
+    overwrite: bool = False,
+    inputs: Iterable[Path] = (),
 ) -> None:
     """Bars: for each row's name, the value of each measure."""
     measures = list(next(iter(figures.values())))
-    with _figure(path, 1.3 + 0.35 * len(figures), [heading, *figures], progress) as figure:
+    with _figure(
+        path, 1.3 + 0.35 * len(figures), [heading, *figures], progress, overwrite, inputs
+    ) as figure:
         figure.suptitle(heading)
         columns = figure.subplots(1, len(measures), sharey=True, squeeze=False)[0]
         for axes, measure in zip(columns, measures, strict=True):

@@ -1,28 +1,35 @@
 """Turning videos into the text of their windows: the part of indexing that workers do."""
 
-import os
-from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
-from gaoneng.comments import Reading, read_joined, video_name
-from gaoneng.errors import GaonengError
 from gaoneng.library import Packed
+from gaoneng.numerics import Floats
+from gaoneng.text.folding import fold
 from gaoneng.timeline.video import Video
 from gaoneng.timeline.windows import Windowing
 
 # Raise this when folding, segmenting or discounting changes: every index then rebuilds itself.
-TEXT_VERSION = 1
+TEXT_VERSION = 3
 
-Fields = tuple[list[str], list[str]]
-"""A line for each window: its words, and its pairs."""
+Prepared = tuple[list[str], list[str], list[str]]
+"""The fields of `Documents`."""
 
 
-def fields_of(video: Video, windowing: Windowing) -> Fields:
-    from gaoneng.text.pairs import pairs_of_each
+def prepare(video: Video, windowing: Windowing) -> Prepared:
+    from gaoneng.text.search_terms import spellings, terms_of_each
 
-    pairs = pairs_of_each(video.audience.folded)
-    return video.window_texts(windowing, video.words), video.window_texts(windowing, pairs)
+    def lines(times: Floats, folded: list[str], windowing: Windowing) -> list[str]:
+        terms = terms_of_each(spellings(folded))
+        return ["".join(terms[rows]) for rows in windowing.rows(times, video.extent)]
+
+    typed, speech = video.audience.searchable, video.speech
+    silent = [""] * (windowing.count(video.extent) - windowing.count(video.seconds))
+    return (
+        video.window_texts(windowing, video.words) + silent,
+        # Once each: a comment stands alone, while a sentence runs on through several cues.
+        lines(typed.times, typed.folded, Windowing(windowing.step, windowing.step)),
+        lines(speech.times, fold(speech.texts), windowing),
+    )
 
 
 class Stored(NamedTuple):
@@ -33,28 +40,7 @@ class Stored(NamedTuple):
     windowing: Windowing
 
     def size(self) -> int:
-        return 5 * sum(len(chunk) for _, _, chunk in self.packed.chunks)  # about, once inflated
+        return self.packed.size
 
-    def prepare(self) -> tuple[str, Fields]:
-        return self.key, fields_of(self.packed.video(), self.windowing)
-
-
-class Unread(NamedTuple):
-    """A video's files. With no `windowing` it is only to be stored."""
-
-    paths: Sequence[Path]
-    reading: Reading
-    lengths: Sequence[float] | None
-    windowing: Windowing | None
-
-    def size(self) -> int:
-        return sum(path.stat().st_size for path in self.paths if os.path.isfile(path))  # noqa: PTH113
-
-    def prepare(self) -> tuple[Packed, Fields] | str:
-        """The video, or why it cannot be read."""
-        try:
-            comments = read_joined(self.paths, self.reading, self.lengths)
-        except GaonengError as error:
-            return str(error)
-        video = Video(video_name(self.paths[0]), comments)
-        return Packed.of(video), fields_of(video, self.windowing) if self.windowing else ([], [])
+    def prepare(self) -> tuple[str, Prepared]:
+        return self.key, prepare(self.packed.video(), self.windowing)

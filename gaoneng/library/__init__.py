@@ -1,5 +1,6 @@
-from gaoneng.library.engines import Standing
-from gaoneng.library.packing import Packed
-from gaoneng.library.store import Entry, Library, Origin
+"""The store of videos, labels, decisions and jobs, with its uploads and its migrations."""
 
-__all__ = ["Entry", "Library", "Origin", "Packed", "Standing"]
+import lazy_loader
+
+# The names are listed in __init__.pyi, and each is imported on first use.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

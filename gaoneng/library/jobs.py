@@ -1,4 +1,4 @@
-"""The job table, which is the queue.
+"""The queue of jobs, as a table.
 
 A worker holds a lock file for as long as it runs a job. The system frees the lock when the worker
 dies, so a running job whose lock is free is an orphan, whatever the clock says.
@@ -7,13 +7,14 @@ dies, so a running job whose lock is free is an orphan, whatever the clock says.
 import json
 import sqlite3
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from gaoneng.database import transaction, try_lock
-from gaoneng.errors import GaonengError
+from gaoneng.errors import QueueFull
 
 QUEUED, DONE, FAILED = "queued", "done", "failed"
 MOST_WAITING = 500
@@ -26,10 +27,6 @@ _READY = f"""
     state = '{QUEUED}' AND NOT EXISTS
     (SELECT 1 FROM jobs AS other WHERE other.video = jobs.video AND other.{_RUNNING})
 """
-
-
-class QueueFull(GaonengError):
-    pass
 
 
 class Job(NamedTuple):
@@ -57,9 +54,34 @@ class Job(NamedTuple):
         return self.state in (DONE, FAILED)
 
 
+@dataclass(frozen=True)
+class JobStatus:
+    """What a front end is shown of a job."""
+
+    id: int
+    kind: str
+    title: str
+    video: int | None
+    state: str
+    task: str
+    progress: float | None
+    error: str
+    cancelled: bool
+    created: float
+    result: dict[str, Any]
+    notes: list[str]
+
+    @classmethod
+    def of(cls, job: Job) -> "JobStatus":
+        return cls(*(getattr(job, field.name) for field in fields(cls)))
+
+
 class Jobs:
-    def __init__(self, folder: Path, connection: sqlite3.Connection) -> None:
-        self._locks, self._db = folder / "locks", connection
+    def __init__(
+        self, folder: Path, connection: sqlite3.Connection, undo: Callable[[Job], None]
+    ) -> None:
+        """`undo` takes back what a job had stored when it ends as cancelled."""
+        self._locks, self._db, self._undo = folder / "locks", connection, undo
 
     def _where(self, condition: str, *values: object) -> list[Job]:
         query = f"SELECT {', '.join(Job._fields)} FROM jobs WHERE {condition}"
@@ -86,7 +108,7 @@ class Jobs:
 
     def of_video(self, video: int) -> list[Job]:
         """Newest first."""
-        return self._where("video = ? OR promised = ? ORDER BY id DESC", video, video)
+        return self._where("video = ? ORDER BY id DESC", video)
 
     def latest(self, kind: str) -> Job | None:
         return next(iter(self._where("kind = ? ORDER BY id DESC LIMIT 1", kind)), None)
@@ -110,9 +132,9 @@ class Jobs:
             if not self._where(same, kind, video, asked):
                 self.check_room()
                 self._db.execute(
-                    "INSERT INTO jobs (kind, title, video, promised, request, created)"
-                    " VALUES (?, ?, ?, ?, ?, ?)",
-                    (kind, title, video, video, asked, time.time()),
+                    "INSERT INTO jobs (kind, title, video, request, created)"
+                    " VALUES (?, ?, ?, ?, ?)",
+                    (kind, title, video, asked, time.time()),
                 )
             return self._where(same, kind, video, asked)[0]
 
@@ -160,18 +182,23 @@ class Jobs:
             (state, task, progress, job.id),
         )
 
-    def assign(self, job: Job, video: int, title: str) -> None:
-        """Say which video a job turned out to be about. The number promised still finds it."""
-        self._set(job.id, video=video, title=title)
+    def record(self, job: Job, video: int, title: str, result: Mapping[str, Any]) -> None:
+        """Say which video a running job turned out to be about, and what it has stored so far."""
+        self._set(job.id, video=video, title=title, result=json.dumps(result))
 
     def finish(self, job: Job, result: Mapping[str, Any], notes: Sequence[str] = ()) -> None:
         outcome = {"result": json.dumps(result), "notes": json.dumps(notes)}
         self._set(job.id, state=DONE, task="", progress=1, cancelled=False, **outcome)
 
-    def fail(self, job: Job, error: str, notes: Sequence[str] = ()) -> None:
-        self._set(
-            job.id, state=FAILED, task="", progress=None, error=error, notes=json.dumps(notes)
-        )
+    def fail(self, job: Job, error: str, notes: Sequence[str] = (), code: str = "") -> None:
+        """`code` names a failure that a retry with another request would get past."""
+        with transaction(self._db):
+            for failed in self._where("id = ?", job.id):
+                if failed.cancelled:
+                    self._undo(failed)
+                result = {"code": code} if code else {} if failed.cancelled else failed.result
+                outcome = {"error": error, "result": json.dumps(result), "notes": json.dumps(notes)}
+                self._set(job.id, state=FAILED, task="", progress=None, **outcome)
 
     def put_back(self, job: Job) -> None:
         """Have a running job start again later, or end it if it was cancelled."""
@@ -189,15 +216,16 @@ class Jobs:
                 if unfinished.state == QUEUED:
                     self.fail(job, "Cancelled")
 
-    def retry(self, job: Job) -> None:
+    def retry(self, job: Job, **asking: object) -> None:
+        """`asking` is added to its request."""
         with transaction(self._db):
             if self._where("id = ? AND state = ?", job.id, FAILED):
                 self.check_room()
                 self._set(job.id, state=QUEUED, error="", cancelled=False, deaths=0, notes="[]")
+                self._set(job.id, request=json.dumps(job.request | asking))
 
-    def forget(self, job: Job) -> bool:
-        """Delete a job, if it is finished."""
-        query = f"DELETE FROM jobs WHERE id = ? AND NOT {_UNFINISHED}"
-        if forgotten := bool(self._db.execute(query, (job.id,)).rowcount):
-            (self._locks / str(job.id)).unlink(missing_ok=True)
-        return forgotten
+    def forget(self, job: Job) -> None:
+        """Delete a job. If it is running, its worker takes that for a cancellation."""
+        self._db.execute("DELETE FROM jobs WHERE id = ?", (job.id,))
+        with suppress(OSError):  # Windows keeps a file that is locked
+            (self._locks / str(job.id)).unlink()

@@ -1,7 +1,7 @@
 """What a method is."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -33,10 +33,15 @@ class Setup:
     """'film' or 'live', if the user said which."""
     vectors: "WordVectors | None" = None
     """The user's word vectors, if any, for a method that sets `takes_vectors`."""
+    shared: dict[object, Any] = field(default_factory=dict, compare=False, repr=False)
+    """Lasts through all the folds of a test: for what a method derives from a video alone."""
 
 
 class Method:
-    """Turns a video's comments into a score for each second. Override `score`, and maybe `fit`."""
+    """Turns a video's comments into a score for each second. Override `score`, and maybe `fit`.
+
+    Its own class attributes that are numbers, flags or text are its parameters.
+    """
 
     needs_index: ClassVar[bool] = False
     needs_labels: ClassVar[bool] = True
@@ -45,11 +50,19 @@ class Method:
     """Whether `fit` also wants the videos that have no labels."""
     takes_vectors: ClassVar[bool] = False
     """Whether `fit` uses `setup.vectors`."""
+    ranges: ClassVar[Mapping[str, tuple[float, float]]] = {}
+    """The least and the most that a parameter may be, if there are limits."""
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
         self.keywords: Mapping[str, float] = {}
         """The weighted query that the method ranks by, if it has one, for the user to see."""
+
+    @classmethod
+    def parameters(cls) -> dict[str, Any]:
+        own = (name for name in dir(cls) if name[0] != "_" and not hasattr(Trained, name))
+        values = {name: getattr(cls, name) for name in own}
+        return {name: it for name, it in values.items() if isinstance(it, int | float | str)}
 
     @classmethod
     def learns(cls) -> bool:

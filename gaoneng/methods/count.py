@@ -6,6 +6,11 @@ from gaoneng.timeline.video import Video
 
 
 class Count(Method):
+    deviations = 1.0
+    """A highlight has more comments than the mean plus this many standard deviations."""
+
     def score(self, video: Video) -> Curve:
         windowing = self.setup.windowing
-        return Curve.of_windows(windowing, windowing.sums(video.each_second()), video.seconds)
+        counts = windowing.sums(video.each_second())
+        threshold = float(counts.mean() + self.deviations * counts.std())
+        return Curve.of_windows(windowing, counts, video.seconds, threshold)

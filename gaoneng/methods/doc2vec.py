@@ -7,26 +7,27 @@ from typing import Any
 import numpy as np
 
 from gaoneng.methods.base import Weights
-from gaoneng.methods.embedding import DIMENSIONS, Embedding, Window
+from gaoneng.methods.embedding import Embedding, Window
 from gaoneng.methods.network import Vectors
 from gaoneng.timeline.example import Example
 
-EPOCHS = 20
 RATES = (0.05, 0.02, 0.005)  # of inference, each for several passes over the window
 PASSES = 4
 
 
 class Doc2Vec(Embedding):
+    epochs = 20
+
     def _learner(self, counts: Sequence[int]) -> Any:
         """gensim's model, its rows in the order of the vocabulary."""
         from gensim.models import Doc2Vec as Learner
 
         learner = Learner(
             dm=0,
-            vector_size=DIMENSIONS,
+            vector_size=self.dimensions,
             min_count=1,
             alpha=RATES[0],
-            epochs=EPOCHS,
+            epochs=self.epochs,
             seed=self.setup.seed,
             workers=1,  # more would make the result depend on timing
         )
@@ -45,7 +46,7 @@ class Doc2Vec(Embedding):
         learner.prepare_vocab()
         learner.prepare_weights()
         documents = [TaggedDocument(window, [tag]) for tag, window in enumerate(windows)]
-        learner.train(documents, total_examples=len(documents), epochs=EPOCHS)
+        learner.train(documents, total_examples=len(documents), epochs=self.epochs)
         return {"counts": np.array(counts), "outputs": learner.syn1neg}
 
     def embed(self, windows: Sequence[Window]) -> Vectors:
@@ -57,8 +58,8 @@ class Doc2Vec(Embedding):
         learner.prepare_vocab()
         learner.prepare_weights()
         learner.syn1neg = np.array(self.learnt["outputs"], np.float32)
-        vectors = np.zeros((len(windows), DIMENSIONS), np.float32)
-        unlocked, work = np.ones(1, np.float32), np.zeros(DIMENSIONS, np.float32)
+        vectors = np.zeros((len(windows), self.dimensions), np.float32)
+        unlocked, work = np.ones(1, np.float32), np.zeros(self.dimensions, np.float32)
         for row, window in enumerate(windows):
             for rate in RATES:
                 train_document_dbow(

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import ClassVar
 
 import numpy as np
 
 from gaoneng.errors import CannotLearn
-from gaoneng.lazy import require_extra
+from gaoneng.extras import require_extra
 from gaoneng.methods.base import Setup, Trained, Weights
 from gaoneng.methods.network import Vectors, run_network, train_network
 from gaoneng.timeline.curve import Curve
@@ -15,7 +16,6 @@ from gaoneng.timeline.video import Video
 
 UNK = "UNK"  # no folded word has capitals
 LEAST_COMMENTS = 2  # a word in fewer is rare
-DIMENSIONS = 100
 
 REMEMBERED = 6  # embeddings: one for each fold, and one of all videos
 
@@ -26,6 +26,8 @@ _recent: dict[object, Weights] = {}
 
 class Embedding(Trained):
     reads_unlabelled = True
+    dimensions = 100
+    ranges: ClassVar = {"dimensions": (1, 2000), "epochs": (1, 1000), "context": (1, 100)}
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
@@ -83,7 +85,8 @@ class Embedding(Trained):
     def embedding_of(self, examples: Sequence[Example]) -> Weights:
         """It takes no labels, so folds and methods with the same videos can share one."""
         videos = tuple(example.video.digest for example in examples)
-        key = type(self).learn_embedding, videos, self.setup.windowing, self.setup.seed
+        settings = self.setup.windowing, self.setup.seed, *self.parameters().items()
+        key = type(self).learn_embedding, videos, settings
         if key not in _recent:
             _recent[key] = self.learn_embedding(examples)
             if len(_recent) > REMEMBERED:

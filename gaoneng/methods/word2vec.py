@@ -7,13 +7,11 @@ import numpy as np
 
 from gaoneng.errors import CannotLearn
 from gaoneng.methods.base import Weights
-from gaoneng.methods.embedding import DIMENSIONS, UNK, Embedding, Window
+from gaoneng.methods.embedding import UNK, Embedding, Window
 from gaoneng.methods.models import GIVEN
 from gaoneng.methods.network import Vectors
 from gaoneng.timeline.example import Example
 
-EPOCHS = 15
-CONTEXT = 5  # words either side
 SENTENCE_WORDS = 1000  # gensim cuts off long sentences
 KEPT_WORDS = 100_000  # of given vectors: their commonest, besides all that the library has
 
@@ -22,6 +20,9 @@ class Word2Vec(Embedding):
     """Each distinct word counts once. Given vectors are copied into the model, not learnt."""
 
     takes_vectors = True
+    epochs = 15
+    context = 5
+    """Words either side."""
 
     def vocabulary(self, comments: Counter[str]) -> list[str]:
         if (given := self.setup.vectors) is None:
@@ -54,16 +55,16 @@ class Word2Vec(Embedding):
         ]
         vectors = Learner(
             sentences,
-            vector_size=DIMENSIONS,
-            window=CONTEXT,
+            vector_size=self.dimensions,
+            window=self.context,
             min_count=1,
             sg=1,
-            epochs=EPOCHS,
+            epochs=self.epochs,
             seed=self.setup.seed,
             workers=1,  # more would make the result depend on timing
         ).wv
         if UNK not in vectors:
-            vectors[UNK] = np.zeros(DIMENSIONS, np.float32)
+            vectors[UNK] = np.zeros(self.dimensions, np.float32)
         return {"vectors": vectors[list(self.rows)]}
 
     def embed(self, windows: Sequence[Window]) -> Vectors:

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from gaoneng.recap.language import is_unspaced, joined, sentences_of, words_in
+from gaoneng.recap.language import joined, sentences_of, words_in
 from gaoneng.recap.stopwords import STOP_WORDS
 from gaoneng.recap.story import Line, Story
-from gaoneng.text.folding import fold
+from gaoneng.text.folding import fold, is_unspaced
 
 MOST_MAIN = 8
 # A main character is at least this prominent, beside the most prominent one.
@@ -28,7 +28,7 @@ _SHOUTED = re.compile(r"\b(?:Ma?c)?[A-ZÀ-ÖØ-Þ]+\b(?:'[A-Z]+\b)?")
 @dataclass(frozen=True)
 class Cast:
     prominence: dict[str, float]
-    """Each character's speeches and mentions, as a share of the lead's; the lead first."""
+    """Each character's speeches and mentions, as a share of the lead's, in falling order."""
     other_names: frozenset[str] = frozenset()
     """Words written as the rest of a character's name, such as Kowalski in Walt Kowalski."""
 
@@ -88,7 +88,7 @@ def _spoken_names(story: Story) -> Counter[str]:
         form, count = forms.most_common(1)[0]
         if form in called and word not in STOP_WORDS:
             names[form] = count
-    # German gives every noun a capital, and then it marks no name.
+    # If capitals are this common, as in German, they do not mark names.
     return names if names.total() < sum(map(Counter.total, spellings.values())) / 8 else Counter()
 
 
@@ -104,18 +104,16 @@ def _chinese_names(texts: list[str]) -> Counter[str]:
             start += len(word)
         # Familiar names, which the dictionary lacks: 阿明.
         names.update(re.findall(r"阿\w(?=\W|$)", text))
-    # The tagger guesses freely, so a name must also open with a surname, or be called out.
     whole = "\n".join(texts)
+
+    def is_name(word: str) -> bool:
+        # The tagger also takes 刘海 (a fringe) and 马尾 (a ponytail) for names, so ask for more.
+        called = len(re.findall(rf"(?<!\w){re.escape(word)}[呀啊]?[，,！!]", whole))
+        surnamed = fold([word])[0][0] in _SURNAMES
+        return called > 2 or (surnamed and (called > 0 or len(word) == 3))
+
     return Counter(
-        {
-            name: count
-            for name, count in names.most_common(MOST_KNOWN)
-            if count > 2
-            and (
-                fold([name])[0][0] in _SURNAMES
-                or len(re.findall(rf"(?<!\w){re.escape(name)}[呀啊]?[，,！!]", whole)) > 2
-            )
-        }
+        {n: count for n, count in names.most_common(MOST_KNOWN) if count > 2 and is_name(n)}
     )
 
 

@@ -6,11 +6,10 @@ from functools import lru_cache
 from typing import Literal
 
 from gaoneng.recap.stopwords import ENGLISH_MARKERS, STOP_WORDS
-from gaoneng.text.folding import HAN, fold
+from gaoneng.text.folding import UNSPACED, fold, is_unspaced
 
 Language = Literal["English", "Chinese", "other"]
 
-UNSPACED = f"{HAN}\u3041-\u30ff"
 # So that --words asks for about as much to read in Chinese or Japanese as in English.
 CHARACTERS_A_WORD = 1.5
 THAI_LETTERS_A_WORD = 5
@@ -37,11 +36,6 @@ def language_of(text: str) -> Language:
         return "Chinese" if kana < unspaced / 5 else "other"
     english = sum(word in ENGLISH_MARKERS for word in spaced)
     return "English" if english >= len(spaced) / 10 else "other"
-
-
-def is_unspaced(text: str) -> bool:
-    """Whether the text has Han or kana."""
-    return bool(_UNSPACED.search(text))
 
 
 def length(text: str) -> float:

@@ -1,4 +1,7 @@
-"""What was learnt from screenplays and their summaries. benchmarks/recap_fit.py writes it."""
+"""Term statistics and weights from screenplays and summaries.
+
+benchmarks/recap_fit.py writes them.
+"""
 
 import json
 from dataclasses import dataclass

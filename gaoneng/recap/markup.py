@@ -1,4 +1,4 @@
-"""Clearing a screenplay's text of what is not the story: Fountain's markup and page furniture."""
+"""Removing Fountain's markup, page numbers and running heads from a screenplay."""
 
 import html
 import re
@@ -40,7 +40,7 @@ class Row(NamedTuple):
 
 
 def rows_of(text: str) -> list[Row]:
-    """The file's lines, with blank ones where paragraphs or pages part."""
+    """The file's lines, with a blank one between paragraphs and between pages."""
     text = html.unescape(_TAG.sub("", text))
     for hidden in (_TITLE_PAGE, _HIDDEN):
         text = hidden.sub(lambda found: _GONE + f"\n{_GONE}" * found[0].count("\n"), text)

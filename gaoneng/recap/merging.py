@@ -7,18 +7,18 @@ from functools import cached_property
 
 from gaoneng.recap.cast import Cast
 from gaoneng.recap.language import content_words, length, sentences_of
-from gaoneng.recap.story import Line, Scene, Story, span_of
+from gaoneng.recap.story import Line, ScriptScene, Story, span_of
 from gaoneng.timeline.spans import Span
 
 # In words. With speakers' names, that is near the 512 tokens on which T5 was trained.
 LONGEST = 330
 LEAST_SPEECH = 60
-# Subtitles seldom say who speaks, so there a short pause is the sign that the same people do.
+# Subtitles seldom name speakers, so scenes closer than this are taken to share their characters.
 SAME_PEOPLE_PAUSE = 15.0
 
 
 @dataclass(frozen=True, eq=False)
-class Sequence:
+class SceneSequence:
     """Neighbouring scenes, or a part of one long scene."""
 
     lines: tuple[Line, ...]
@@ -56,14 +56,14 @@ class Sequence:
         return span_of(self.lines)
 
 
-def sequences_of(story: Story, cast: Cast, merge: bool = True) -> list[Sequence]:
-    sequences: list[Sequence] = []
+def sequences_of(story: Story, cast: Cast, merge: bool = True) -> list[SceneSequence]:
+    sequences: list[SceneSequence] = []
     for number, scene in enumerate(story.scenes):
         for lines in _parts(scene):
-            part = Sequence(lines, (number,) * len(lines))
+            part = SceneSequence(lines, (number,) * len(lines))
             if merge and sequences and _belong_together(sequences[-1], part, cast):
                 before = sequences.pop()
-                part = Sequence(before.lines + lines, before.scenes + part.scenes)
+                part = SceneSequence(before.lines + lines, before.scenes + part.scenes)
             sequences.append(part)
     return sequences
 
@@ -72,7 +72,7 @@ def _transcript(lines: Iterable[Line]) -> str:
     return "\n".join(f"{n.speaker}: {n.text}" if n.speaker else n.text for n in lines)
 
 
-def _belong_together(before: Sequence, after: Sequence, cast: Cast) -> bool:
+def _belong_together(before: SceneSequence, after: SceneSequence, cast: Cast) -> bool:
     if before.length + after.length > LONGEST or before.last == after.first:
         return False
     if before.span and after.span and after.span.start - before.span.end < SAME_PEOPLE_PAUSE:
@@ -80,7 +80,7 @@ def _belong_together(before: Sequence, after: Sequence, cast: Cast) -> bool:
     return bool(cast.present(before.lines) & cast.present(after.lines) & set(cast.main))
 
 
-def _parts(scene: Scene) -> Iterator[tuple[Line, ...]]:
+def _parts(scene: ScriptScene) -> Iterator[tuple[Line, ...]]:
     """A scene, in even parts if it is too long to be read at once."""
     lines = [piece for line in scene.lines for piece in _pieces(line)]
     sizes = [length(line.text) for line in lines]

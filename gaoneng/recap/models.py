@@ -9,11 +9,16 @@ import transformers
 from gaoneng.numerics import Floats
 from gaoneng.pretrained import Pretrained
 from gaoneng.progress import Progress
-from gaoneng.recap.quantising import quickened, quickest_type
+
+
+def fastest_type() -> torch.dtype:
+    """bfloat16 if the processor supports it. Elsewhere it is far slower than float32."""
+    has: dict[str, bool] = getattr(torch.cpu, "get_capabilities", dict)()
+    return torch.bfloat16 if has.get("avx512_bf16") or has.get("amx_bf16") else torch.float32
 
 
 class TextModel(Pretrained):
-    REMEDY = "check the network, or use --fast"
+    REMEDY = "or check the network. Without --rewrite, no model is needed"
 
 
 class Checker(TextModel):
@@ -28,7 +33,7 @@ class Checker(TextModel):
             raise self._refusal("it is not a model of entailment")
         self._entailment = int(labels["entailment"])
         kind = transformers.AutoModelForSequenceClassification
-        self._model = quickened(self._weights(kind, dtype=quickest_type()))
+        self._model = self._weights(kind, dtype=fastest_type())  # CTranslate2 has no DeBERTa
 
     @torch.inference_mode()
     def __call__(self, evidence: str, claim: str) -> float:
@@ -38,8 +43,8 @@ class Checker(TextModel):
         return float(self._model(**pair).logits[0].float().softmax(0)[self._entailment])
 
 
-class Encoder(TextModel):
-    """A BERT-family model that gives each text a direction."""
+class SentenceEncoder(TextModel):
+    """A BERT-family model that turns each text into a vector."""
 
     BATCH = 32
     MOST_TOKENS = 96
@@ -52,7 +57,7 @@ class Encoder(TextModel):
 
     @torch.inference_mode()
     def __call__(self, texts: Sequence[str]) -> Floats:
-        """A row of length one for each text: the mean of its tokens' states."""
+        """A unit vector for each text: the mean of its tokens' states."""
         vectors = np.zeros((len(texts), self.config.hidden_size))
         order = sorted(range(len(texts)), key=lambda at: len(texts[at]))
         for start in self._progress.track("Weighing sentences", range(0, len(order), self.BATCH)):

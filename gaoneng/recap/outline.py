@@ -1,4 +1,4 @@
-"""What is known of a story before any model reads it."""
+"""A story's characters, sequences, topic words and salience. No neural model is used."""
 
 import re
 from dataclasses import dataclass, field
@@ -11,17 +11,17 @@ from gaoneng.numerics import Floats
 from gaoneng.recap.cast import Cast
 from gaoneng.recap.language import sentences_of, without_asides
 from gaoneng.recap.learnt import Learnt, shipped
-from gaoneng.recap.merging import Sequence, sequences_of
+from gaoneng.recap.merging import SceneSequence, sequences_of
 from gaoneng.recap.salience import audience_of, features_of, salience_of
 from gaoneng.recap.story import Story
 from gaoneng.recap.terms import Terms
-from gaoneng.recap.topics import topic_words
+from gaoneng.recap.topics import is_filler, topic_words
 
-# The audience has as much say as the text.
+# The comments count as much as the text in a sequence's rank.
 AUDIENCE_WEIGHT = 1.0
-# How much salience a sequence loses by lying next to a chosen one, so that no act goes untold.
+# The salience that a sequence loses next to a chosen one. It spreads the recap over the story.
 CROWDING = 0.5
-INTRODUCED = 4
+INTRODUCED = 4  # how many leads have their introduction looked for
 # Some verbs need a person after them: people also stab buttons and shoot glances.
 _FATE = re.compile(
     r"\b(?:dies|died|(?:is|falls|lies|drops) dead|killed|murder(?:s|ed)|is shot|suicide|arrested"
@@ -49,7 +49,7 @@ class Outline:
         return Terms(self.story, self.cast, self.learnt)
 
     @cached_property
-    def sequences(self) -> list[Sequence]:
+    def sequences(self) -> list[SceneSequence]:
         return sequences_of(self.story, self.cast, self.merge)
 
     @cached_property
@@ -57,8 +57,13 @@ class Outline:
         if not self.count_topics:
             return []
         documents = [sequence.words for sequence in self.sequences]
-        commonplace = filter(self.terms.is_commonplace, set().union(*documents))
-        return topic_words(documents, {*self.cast.name_words, *commonplace})
+        chinese = self.story.language == "Chinese"
+        left_out = {
+            word
+            for word in set().union(*documents)
+            if self.terms.is_commonplace(word) or is_filler(word, chinese)
+        }
+        return topic_words(documents, left_out | self.cast.name_words)
 
     @cached_property
     def features(self) -> dict[str, Floats]:
@@ -88,8 +93,8 @@ class Outline:
         return found
 
     @cached_property
-    def landmarks(self) -> dict[str, int]:
-        """The introductions and the action that tells a fate, with their sequences."""
+    def key_sentences(self) -> dict[str, int]:
+        """Introductions of the leads and sentences about their fates, with their sequences."""
         return self.introductions | {
             sentence: number
             for number, sequence in enumerate(self.sequences)
@@ -100,13 +105,13 @@ class Outline:
         }
 
     def tells_a_fate(self, sentence: str) -> bool:
-        """Whether it names a main character and a turn that no recap should skip."""
+        """Whether it names a main character and a major event, such as a death or an arrest."""
         return bool(_FATE.search(sentence)) and any(
             name in self.cast.main for name in self.cast.named(sentence)
         )
 
     def most_salient(self, count: int) -> list[int]:
-        """The places in `sequences` of those to tell, best first."""
+        """Indices into `sequences`, best first."""
         audience = audience_of([sequence.span for sequence in self.sequences], self.curve)
         scores = self.salience + AUDIENCE_WEIGHT * audience
         places = np.arange(len(scores))

@@ -1,37 +1,63 @@
-"""A recap, and the passages by which it points back into the story."""
+"""A recap: passages, each with the scenes and lines that it comes from."""
 
 from dataclasses import dataclass
 from typing import Any
 
 from gaoneng.recap.language import sentences_of
+from gaoneng.recap.story import Line
 from gaoneng.timeline.labels import format_labels
 from gaoneng.timeline.spans import Span
 
-# Seconds kept round the words in a digest, so that no clip opens or closes on a syllable.
+# Seconds added before and after a passage in a digest, so that no clip cuts into a word.
 LEAD_IN = 1.0
 LEAD_OUT = 1.5
 TITLE_CHARACTERS = 60
+MARK = "†"
+"""Stands before each sentence that a model wrote, wherever the recap's text goes."""
+
+
+@dataclass(frozen=True)
+class PassageLine:
+    """A line of the story, or a sentence that a model wrote from the lines in `source`."""
+
+    line: Line
+    source: tuple[Line, ...] = ()
+
+    def as_dict(self) -> dict[str, Any]:
+        source = {"source": list(map(_line_as_dict, self.source))} if self.source else {}
+        return {**_line_as_dict(self.line), "written": bool(self.source), **source}
+
+
+def _line_as_dict(line: Line) -> dict[str, Any]:
+    times = line.span._asdict() if line.span else {}
+    return {"text": line.text, "speaker": line.speaker or None, **times}
 
 
 @dataclass(frozen=True)
 class Passage:
     text: str
     first: int
-    """The first scene that it tells, from 0."""
+    """The first scene that it covers, from 0."""
     last: int
     span: Span | None = None
-    """For subtitles: when the lines that it quotes, or the chief of those it tells, are said."""
+    """For subtitles: when its lines are said. A model's sentence takes its closest exchange's."""
     heading: str = ""
     """For a screenplay: the first scene's heading."""
     line: int | None = None
     """For a screenplay: the line of the file, from 1, on which the first scene starts."""
-    quoted: bool = True
-    """Whether it is all the story's own words."""
+    lines: tuple[PassageLine, ...] = ()
+    """The same text, a speech or a sentence at a time."""
+
+    @property
+    def quoted(self) -> bool:
+        """Whether it is all the story's own words."""
+        return not any(each.source for each in self.lines)
 
     def as_dict(self) -> dict[str, Any]:
         place = self.span._asdict() if self.span else {"heading": self.heading, "line": self.line}
         scenes = {"first": self.first, "last": self.last}
-        return {**scenes, "summary": self.text, **place, "quoted": self.quoted}
+        lines = [each.as_dict() for each in self.lines]
+        return {**scenes, "summary": self.text, **place, "quoted": self.quoted, "lines": lines}
 
 
 @dataclass(frozen=True)
@@ -43,11 +69,11 @@ class Recap:
     """The main ones, the lead first."""
     scene_count: int
     model: str | None = None
-    """The model that wrote it; None if it was only extracted."""
+    """The model that wrote the marked sentences; None if there are none."""
 
     @property
     def summary(self) -> str:
-        """A passage a line."""
+        """The whole text, one passage a line."""
         return "\n".join(passage.text for passage in self.passages)
 
     def as_dict(self) -> dict[str, Any]:
@@ -77,7 +103,7 @@ class Recap:
 
 
 def _title(text: str) -> str:
-    opening = sentences_of(text)[0]
+    opening = sentences_of(text)[0].split(f" {MARK}")[0]
     if len(opening) <= TITLE_CHARACTERS:
         return opening
     return opening[:TITLE_CHARACTERS].rsplit(" ", 1)[0] + "…"

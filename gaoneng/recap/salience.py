@@ -1,24 +1,23 @@
 """How much each sequence matters to the story, judged before anything is summarised."""
 
 import math
-from collections.abc import Mapping
-from collections.abc import Sequence as Items
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from gaoneng.numerics import Floats
 from gaoneng.recap.cast import Cast
 from gaoneng.recap.language import length, stem
-from gaoneng.recap.merging import Sequence
+from gaoneng.recap.merging import SceneSequence
 from gaoneng.recap.terms import Terms
 from gaoneng.timeline.spans import Span
 
-AFTERMATH = 5  # seconds
+REACTION_SECONDS = 5  # after a span, in which comments still answer it
 BEST_SECONDS = 15
 
 
 def features_of(
-    sequences: Items[Sequence], cast: Cast, terms: Terms, topic_words: Items[str]
+    sequences: Sequence[SceneSequence], cast: Cast, terms: Terms, topic_words: Sequence[str]
 ) -> dict[str, Floats]:
     """Each feature of each sequence, in standard deviations from the story's mean."""
     present = [cast.present(sequence.lines) for sequence in sequences]
@@ -26,7 +25,7 @@ def features_of(
     shares = [{name: cast.prominence[name] for name in names} for names in present]
     plot = [{word: min(terms.expected(word), 1) for word in words} for words in stems]
     place = np.linspace(0, 1, len(sequences))
-    columns: dict[str, Items[float] | Floats] = {
+    columns: dict[str, Sequence[float] | Floats] = {
         "length": [math.log1p(sequence.length) for sequence in sequences],
         "speech": [_spoken_share(sequence) for sequence in sequences],
         "topic words": [math.log1p(topic_count(s, topic_words)) for s in sequences],
@@ -49,13 +48,13 @@ def salience_of(features: Mapping[str, Floats], weights: Mapping[str, float]) ->
     return standardised(np.sum([weights[name] * features[name] for name in weights], axis=0))
 
 
-def audience_of(spans: Items[Span | None], curve: Floats) -> Floats:
+def audience_of(spans: Sequence[Span | None], curve: Floats) -> Floats:
     """The curve at its best in each span or just after it, in standard deviations."""
     peaks = np.full(len(spans), np.nan)
     for at, span in enumerate(spans):
-        if span and len(scores := curve[int(span.start) : math.ceil(span.end) + AFTERMATH]):
+        if span and len(scores := curve[int(span.start) : math.ceil(span.end) + REACTION_SECONDS]):
             peaks[at] = np.sort(scores)[-BEST_SECONDS:].mean()
-    # Where the comments have run out, the audience says nothing either way.
+    # A span past the last comment gets the mean.
     heard = ~np.isnan(peaks)
     weights = np.zeros(len(spans))
     if heard.any():
@@ -63,7 +62,7 @@ def audience_of(spans: Items[Span | None], curve: Floats) -> Floats:
     return weights
 
 
-def topic_count(sequence: Sequence, topic_words: Items[str]) -> int:
+def topic_count(sequence: SceneSequence, topic_words: Sequence[str]) -> int:
     return sum(word in topic_words for word in sequence.words)
 
 
@@ -72,12 +71,12 @@ def standardised(values: Floats) -> Floats:
     return (values - values.mean()) / spread if spread > 1e-9 else np.zeros(len(values))
 
 
-def _spoken_share(sequence: Sequence) -> float:
+def _spoken_share(sequence: SceneSequence) -> float:
     spoken = sum(length(line.text) for line in sequence.lines if line.speaker is not None)
     return spoken / sequence.length
 
 
-def _firsts(weighted: Items[Mapping[str, float]]) -> Floats:
+def _firsts(weighted: Sequence[Mapping[str, float]]) -> Floats:
     """For each place, the weight of what appears there for the first time."""
     seen: set[str] = set()
     totals = []

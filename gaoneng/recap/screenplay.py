@@ -11,7 +11,7 @@ import numpy as np
 from gaoneng.numerics import quantile
 from gaoneng.recap.language import is_closed, joined, length, without_asides
 from gaoneng.recap.markup import Row, rows_of
-from gaoneng.recap.story import Line, Scene
+from gaoneng.recap.story import Line, ScriptScene
 
 _PLACE = r"(?:INT|EXT|INTERIOR|EXTERIOR|I/E|E/I)"
 _HEADING = re.compile(
@@ -50,7 +50,7 @@ class _Element(NamedTuple):
     line: Line
 
 
-def parse_screenplay(text: str) -> list[Scene]:
+def parse_screenplay(text: str) -> list[ScriptScene]:
     """The scenes, or none if the text is not a screenplay."""
     elements = list(_elements(rows_of(text)))
     if not _is_screenplay(elements):
@@ -67,10 +67,10 @@ def parse_screenplay(text: str) -> list[Scene]:
     return [_scene(elements[start:end]) for start, end in pairwise([*starts, len(elements)])]
 
 
-def _scene(elements: Sequence[_Element]) -> Scene:
+def _scene(elements: Sequence[_Element]) -> ScriptScene:
     first = elements[0]
     lines = tuple(element.line for element in elements if element.kind == "line")
-    return Scene(lines, first.line.text if first.kind != "line" else "", first.row)
+    return ScriptScene(lines, first.line.text if first.kind != "line" else "", first.row)
 
 
 def _is_screenplay(elements: Sequence[_Element]) -> bool:

@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 
 from gaoneng.numerics import Floats
-from gaoneng.recap.candidates import Candidate
+from gaoneng.recap.candidates import CandidateSentence
 from gaoneng.recap.language import content_words, sentences_of, stem, words_in
 from gaoneng.recap.outline import Outline
 from gaoneng.recap.salience import audience_of, standardised
@@ -21,11 +21,11 @@ Encode = Callable[[Sequence[str]], Floats]
 
 
 @dataclass(frozen=True)
-class Weights:
+class SelectionWeights:
     """From `salience` on, each adds to the logarithm of a sentence's value."""
 
-    pairs: float = 3.0
-    """A likely pair of words, against a likely word."""
+    pairs: float = 2.5
+    """What a likely pair of words is worth, in likely words."""
     overhead: float = 3.0
     """Words added to each sentence's cost, which favours whole thoughts over scraps."""
     salience: float = 0.25
@@ -33,30 +33,29 @@ class Weights:
     favourite: float = 3.0
     """For the audience's few best moments, which must be told however little is said in them."""
     centrality: float = 0.1
-    support: float = 0.1
-    quoted: float = -0.35
+    quoted: float = -0.2
     interrupting: float = -0.6
-    """For speech, where the rest is a model's narrative."""
+    """For speech, in a recap that also has a model's sentences."""
     nameless: float = -0.6
     written: float = 0.8
     introducing: float = 1.0
     """For the sentence that says who a main character is."""
     gesture: float = -0.2
     """For each word, such as 'nods' or 'door', that tells how a scene is played."""
-    thin: float = -0.2
+    thin: float = -0.05
     """For each word that a sentence lacks of SUBSTANCE: 'Ann and Bo come in'."""
     eventful: float = 0.1
     """For words, such as 'kills' or 'agrees', that plot summaries favour."""
     fateful: float = 2.0
-    choppy: float = -0.1
+    choppy: float = -0.2
     """For each further sentence in a quotation: short ones are greetings and cries."""
-    continuing: float = 0.15
+    continuing: float = 0.1
     """For a sentence next to one already chosen, so that passages read on."""
 
 
-WEIGHTS = Weights()
+WEIGHTS = SelectionWeights()
 SUBSTANCE = 3  # content words other than names
-LEAST_PROMINENT = 0.05  # beside the lead: a waiter is no one
+LEAST_PROMINENT = 0.05  # of the lead's prominence; a lesser character does not count as a name
 WORDS_A_FAVOURITE = 140
 LEAST_FAVOURITE = 1.5  # standard deviations
 SAME_MEANING = 0.85  # cosine
@@ -64,12 +63,12 @@ SAME_WORDS = 0.8  # of the shorter sentence's content words
 
 
 def select(
-    candidates: Sequence[Candidate],
+    candidates: Sequence[CandidateSentence],
     outline: Outline,
     words: float,
     encode: Encode | None = None,
-    weights: Weights = WEIGHTS,
-) -> list[Candidate]:
+    weights: SelectionWeights = WEIGHTS,
+) -> list[CandidateSentence]:
     """Greedily, by what each adds for its length. The result is in story order."""
     merit = np.array([_merit(candidate, outline, weights) for candidate in candidates])
     if any(candidate.written for candidate in candidates):
@@ -82,16 +81,15 @@ def select(
         rows = encode([candidate.text for candidate in candidates])
         vectors = dict(zip(candidates, rows, strict=True))
         merit += weights.centrality * standardised(rows @ rows.mean(axis=0))
-        merit += weights.support * _support(candidates, rows, outline, encode)
     terms = cache(terms_of)
-    chosen: dict[Candidate, None] = {}
+    chosen: dict[CandidateSentence, None] = {}
     used: Counter[str] = Counter()
     places = {(c.sequence, c.order): at for at, c in enumerate(candidates)}
 
-    def needed(at: int) -> list[Candidate]:
+    def needed(at: int) -> list[CandidateSentence]:
         return [link for link in candidates[at].chain if link not in chosen]
 
-    def neighbours(candidate: Candidate) -> list[int]:
+    def neighbours(candidate: CandidateSentence) -> list[int]:
         beside = ((candidate.sequence, candidate.order + step) for step in (-1, 1))
         return [places[place] for place in beside if place in places]
 
@@ -103,15 +101,16 @@ def select(
         factor = math.exp(merit[at] + weights.continuing * continues)
         return (singles + weights.pairs * pairs) / cost * factor
 
-    def repeats(new: Candidate) -> bool:
+    def repeats(new: CandidateSentence) -> bool:
         return any(
             new.text == old.text
-            or (new.sequence == old.sequence and _echoes(new.text, old.text))
+            or (new.sequence == old.sequence and _shares_most_words(new.text, old.text))
             or (vectors and vectors[new] @ vectors[old] > SAME_MEANING)
             for old in chosen
         )
 
-    # But for its neighbours, a choice only lowers values, so only the leader's is worked out anew.
+    # Lazy greedy: a choice can only lower other values, except its neighbours', which are queued
+    # again. So only the head of the queue needs to be valued anew.
     queue = sorted((-value(at), at) for at in range(len(candidates)))
     while queue:
         _, at = heapq.heappop(queue)
@@ -130,7 +129,9 @@ def select(
     return sorted(chosen, key=lambda candidate: (candidate.sequence, candidate.order))
 
 
-def _favourites(candidates: Sequence[Candidate], audience: Floats, words: float) -> list[int]:
+def _favourites(
+    candidates: Sequence[CandidateSentence], audience: Floats, words: float
+) -> list[int]:
     best: dict[int, int] = {}
     for at in np.argsort(-audience, kind="stable").tolist():
         if audience[at] >= LEAST_FAVOURITE:
@@ -138,12 +139,12 @@ def _favourites(candidates: Sequence[Candidate], audience: Floats, words: float)
     return list(best.values())[: math.ceil(words / WORDS_A_FAVOURITE)]
 
 
-def _echoes(one: str, other: str) -> bool:
+def _shares_most_words(one: str, other: str) -> bool:
     shorter, longer = sorted((set(map(stem, content_words(t))) for t in (one, other)), key=len)
     return len(shorter) > 2 and len(shorter & longer) >= SAME_WORDS * len(shorter)
 
 
-def _merit(candidate: Candidate, outline: Outline, weights: Weights) -> float:
+def _merit(candidate: CandidateSentence, outline: Outline, weights: SelectionWeights) -> float:
     names = (name for link in candidate.chain for name in outline.cast.named(link.text))
     named = any(outline.cast.prominence[name] >= LEAST_PROMINENT for name in names)
     gestures = sum(word in GESTURES for word in words_in(candidate.text.lower()))
@@ -163,21 +164,3 @@ def _merit(candidate: Candidate, outline: Outline, weights: Weights) -> float:
         + weights.written * candidate.written
         + weights.nameless * (not named and not outline.story.timed)
     )
-
-
-def _support(
-    candidates: Sequence[Candidate], rows: Floats, outline: Outline, encode: Encode
-) -> Floats:
-    """How near each sentence comes in meaning to its own scenes as a whole."""
-    numbers = sorted({candidate.sequence for candidate in candidates})
-    stretches = [(n, text) for n in numbers for text in _stretches(outline.sequences[n].text)]
-    vectors = encode([text for _, text in stretches])
-    owners = np.array([number for number, _ in stretches])
-    gists = {number: vectors[owners == number].mean(axis=0) for number in numbers}
-    nearness = [row @ gists[c.sequence] for c, row in zip(candidates, rows, strict=True)]
-    return standardised(np.array(nearness))
-
-
-def _stretches(text: str) -> list[str]:
-    sentences = [sentence for line in text.split("\n") for sentence in sentences_of(line)]
-    return [" ".join(sentences[at : at + 8]) for at in range(0, len(sentences), 8)]

@@ -1,4 +1,4 @@
-"""Words that say nothing about a story."""
+"""Stop words for recaps, and the words that describe how a scene is played."""
 
 from gaoneng.text import stopwords
 
@@ -35,7 +35,7 @@ opens pause picks pov pulls pushes quickly reaches room screen shakes shot side 
 sitting slowly small smile smiles sound stand standing stands stares staring starts steps stop stops
 suddenly table throws turn turning turns view voice walk walking walks wall watches watching window
 """
-# Business and scenery. Unlike those, these may be what a story is about, so they are not stopped.
+# Stage business and scenery. A story may be about these, so they are not stop words.
 _BUSINESS = """
 comes crosses goes puts points rises wears wearing hangs sips drinks lights spits grins shrugs sighs
 glares gazes gaze peers waves slides slips lifts sets drops rolls wipes rubs swings spins seated
@@ -51,7 +51,15 @@ _CHINESE = """
 但系 净系 系呀 边个 边度 一齐 一阵 咁样 咁多 多谢 对唔住 好似 有冇 做乜 几多 今日 今次 先至 仲有
 钟意 中意
 """
+# Never topic words, though they may count elsewhere: cries, oaths, and ways to address someone.
+_FILLER = """
+ass asshole baby bastard bitch bullshit buddy bye christ damn damned dude god goddamn goddamned
+goddammit dammit goodbye honey jesus motherfucker whoa wow yep nope
+靓仔 靓女 大佬 大哥 小伙子 家伙 宝贝 样子 感觉 意思 问题 地方 时间 有点 不太 办法 关系 玩意 玩意儿
+系边 喺边 喺度 系度
+"""
 
+FILLER = frozenset(_FILLER.split())
 GESTURES = frozenset((_STAGE + _BUSINESS).split())
 ENGLISH_MARKERS = frozenset(_MARKERS.split())
 STOP_WORDS = stopwords.STOP_WORDS | frozenset((_ENGLISH + _STAGE + _CHINESE).split())

@@ -19,7 +19,7 @@ class Line(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Scene:
+class ScriptScene:
     lines: tuple[Line, ...]
     heading: str = ""
     row: int | None = None
@@ -32,7 +32,7 @@ class Scene:
 
 @dataclass(frozen=True)
 class Story:
-    scenes: tuple[Scene, ...]
+    scenes: tuple[ScriptScene, ...]
 
     @cached_property
     def lines(self) -> list[Line]:

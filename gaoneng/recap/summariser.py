@@ -1,24 +1,18 @@
-"""The model that summarises scenes."""
+"""The model that summarises scenes. CTranslate2 runs it, in 8 bits."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from itertools import count
 from typing import Any
 
-import torch
-import transformers
-from transformers.modeling_outputs import BaseModelOutput
-
+from gaoneng.parallel import cores
 from gaoneng.progress import Progress
-from gaoneng.recap.language import is_unspaced
 from gaoneng.recap.models import TextModel
-from gaoneng.recap.quantising import quickened, quickest_type
+from gaoneng.text.folding import is_unspaced
 
 MOST_TOKENS_READ = 640
 LEAST_TOKENS_WRITTEN = 30
 MOST_TOKENS_WRITTEN = 56
-READING_SHARE = 0.6  # of the time, for the progress bar
 INSTRUCTION = "Dialogue:\n{}\n\nSummarize this dialogue."
 CHAT_INSTRUCTION = "{}\n\nSummarize what happens above in two sentences, in the same language."
 # A vocabulary made for Chinese takes under a token a character; one that spells it in bytes, two.
@@ -33,14 +27,15 @@ class Summariser(TextModel):
 
     @cached_property
     def _model(self) -> Any:
+        import ctranslate2
+
         if self.config.is_encoder_decoder:
-            kind: Any = transformers.AutoModelForSeq2SeqLM
+            kind = ctranslate2.Translator
         elif self.tokenizer.chat_template:
-            kind = transformers.AutoModelForCausalLM
+            kind = ctranslate2.Generator
         else:
             raise self._refusal("it is neither a summarising model nor a chat model")
-        # On a CPU, the fused attention kernel is several times slower for one token at a time.
-        return quickened(self._weights(kind, dtype=quickest_type(), attn_implementation="eager"))
+        return kind(str(self.converted()), intra_threads=cores())
 
     def can_spell(self, sample: str) -> bool:
         """Whether its vocabulary was made for the sample's script."""
@@ -49,29 +44,9 @@ class Summariser(TextModel):
             return False
         return not is_unspaced(sample) or len(ids) <= MOST_TOKENS_A_CHARACTER * len(sample)
 
-    @torch.inference_mode()
-    def summarise(self, texts: Sequence[str], alive: Callable[[float], None]) -> list[str]:
-        """`alive` is often told the share that is done; raising from it cancels the work."""
-        read = READING_SHARE if self.config.is_encoder_decoder else 0
-        steps = count()
-
-        def go_on(written: torch.Tensor, *_: Any, **__: Any) -> torch.Tensor:
-            alive(read + (1 - read) * next(steps) / MOST_TOKENS_WRITTEN)
-            return torch.zeros(len(written), dtype=torch.bool)
-
-        model = self._model
-        inputs = (
-            self._encoded(texts, alive) if self.config.is_encoder_decoder else self._chats(texts)
-        )
-        written = model.generate(
-            **inputs,
-            num_beams=1,
-            do_sample=False,
-            max_new_tokens=MOST_TOKENS_WRITTEN,
-            stopping_criteria=[go_on],
-        )
-        if "input_ids" in inputs:
-            written = written[:, inputs["input_ids"].shape[1] :]
+    def summarise(self, texts: Sequence[str]) -> list[str]:
+        write = self._translate if self.config.is_encoder_decoder else self._chat
+        written = write([self._shortened(text) for text in texts])
         summaries = self.tokenizer.batch_decode(written, skip_special_tokens=True)
         return [" ".join(summary.split()) for summary in summaries]
 
@@ -80,43 +55,35 @@ class Summariser(TextModel):
         ids = self.tokenizer(text, add_special_tokens=False).input_ids
         return text if len(ids) <= limit else str(self.tokenizer.decode(ids[:limit]))
 
-    def _encoded(self, texts: Sequence[str], alive: Callable[[float], None]) -> dict[str, Any]:
-        """Each text is read alone, which spends nothing on padding, and all are written at once."""
-        instructed = "t5" in self.config.model_type
-        states = []
-        for at, text in enumerate(map(self._shortened, texts)):
-            alive(READING_SHARE * at / len(texts))
-            prompt = INSTRUCTION.format(text) if instructed else text
-            ids = self.tokenizer(prompt, return_tensors="pt").input_ids
-            states.append(self._model.get_encoder()(input_ids=ids).last_hidden_state[0])
-        masks = [torch.ones(len(state), dtype=torch.long) for state in states]
-        pad = torch.nn.utils.rnn.pad_sequence
-        padded: Any = pad(states, batch_first=True)
-        return {
-            "encoder_outputs": BaseModelOutput(padded),
-            "attention_mask": pad(masks, batch_first=True),
-            "min_length": LEAST_TOKENS_WRITTEN,
+    def _translate(self, texts: Sequence[str]) -> list[list[int]]:
+        prompts = [*map(INSTRUCTION.format, texts)] if "t5" in self.config.model_type else texts
+        results = self._model.translate_batch(
+            list(map(self.tokenizer.convert_ids_to_tokens, self.tokenizer(prompts).input_ids)),
+            beam_size=1,
+            min_decoding_length=LEAST_TOKENS_WRITTEN,
+            max_decoding_length=MOST_TOKENS_WRITTEN,
             # Forbidding shorter repeats makes models misspell names that take three tokens.
-            "no_repeat_ngram_size": 6,
-            "suppress_tokens": self._quoting_tokens,
-        }
+            no_repeat_ngram_size=6,
+            suppress_sequences=self._quoting_tokens,
+        )
+        return [self.tokenizer.convert_tokens_to_ids(result.hypotheses[0]) for result in results]
 
     @cached_property
-    def _quoting_tokens(self) -> list[int]:
+    def _quoting_tokens(self) -> list[list[str]]:
         """Without these a model must report what was said, and cannot just copy the lines."""
-        return [at for token, at in self.tokenizer.get_vocab().items() if re.search('[":?]', token)]
+        return [[token] for token in self.tokenizer.get_vocab() if re.search('[":?]', token)]
 
-    def _chats(self, texts: Sequence[str]) -> dict[str, Any]:
-        self.tokenizer.padding_side = "left"
-        self.tokenizer.pad_token = self.tokenizer.pad_token or self.tokenizer.eos_token
-        prompts = (CHAT_INSTRUCTION.format(self._shortened(text)) for text in texts)
-        return dict(
-            self.tokenizer.apply_chat_template(
-                [[{"role": "user", "content": prompt}] for prompt in prompts],
-                add_generation_prompt=True,
-                enable_thinking=False,
-                padding=True,
-                return_tensors="pt",
-                return_dict=True,
-            )
+    def _chat(self, texts: Sequence[str]) -> list[list[int]]:
+        model = self._model
+        prompts = self.tokenizer.apply_chat_template(
+            [[{"role": "user", "content": CHAT_INSTRUCTION.format(text)}] for text in texts],
+            add_generation_prompt=True,
+            enable_thinking=False,
+            return_dict=False,
         )
+        results = model.generate_batch(
+            list(map(self.tokenizer.convert_ids_to_tokens, prompts)),
+            max_length=MOST_TOKENS_WRITTEN,
+            include_prompt_in_result=False,
+        )
+        return [result.sequences_ids[0] for result in results]

@@ -32,7 +32,7 @@ class Terms:
     def __init__(self, story: Story, cast: Cast, learnt: Learnt) -> None:
         self.learnt = learnt
         self._english = story.language == "English"
-        # 'After the' marks a narrative sentence in English. Subtitles have none to mark.
+        # Pairs such as 'after the' mark narrative sentences in English. Subtitles have none.
         self._small_words_count = self._english and not story.timed
         self.acted: Counter[str] = Counter()
         self.spoken: Counter[str] = Counter()
@@ -56,7 +56,7 @@ class Terms:
         self.expected = cache(self._expected)
 
     def _is_proper(self, word: str, name: str) -> bool:
-        """A speaker called Waiter makes 'waiter' no name."""
+        """Whether a word of a speaker's name is a proper noun. 'Waiter' is not."""
         uses = self.acted[word] + self.spoken[word]
         return not name.istitle() or self._capitals[word] >= uses / 5
 
@@ -110,7 +110,7 @@ class Terms:
         return [*shared, *unnamed, capitals, min(len(term), 10) / 10]
 
     def worth(self, terms: Iterable[str], used: Mapping[str, int]) -> tuple[float, float]:
-        """Of the words and of the pairs, how many a summary would have beyond those `used`."""
+        """How many of these words, and of these pairs, a summary would have beyond `used`."""
         totals = [0.0, 0.0]
         for term, count in Counter(terms).items():
             if not self._small_words_count and not content_words(term):

@@ -1,14 +1,17 @@
 """A story's topic words, by latent Dirichlet allocation (LDA).
 
-It is written on numpy so that `--fast` needs no extra.
+It is written on numpy so that the default recap needs no extra.
 """
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from gaoneng.numerics import Floats
+from gaoneng.recap.stopwords import FILLER
+from gaoneng.text.folding import fold, is_unspaced
 
 TOPIC_WORDS = 10
 TOPICS = 5
@@ -28,10 +31,23 @@ def topic_words(documents: Sequence[Sequence[str]], stop_words: Collection[str])
     counts = np.zeros((len(documents), len(vocabulary)))
     for row, words in enumerate(documents):
         np.add.at(counts[row], [columns[word] for word in words if word in columns], 1)
-    # A word that one scene says twenty times is not thereby a topic of the film.
+    # The square root keeps a word that one scene repeats from becoming a topic of the film.
     topics = fit_topics(np.sqrt(counts))
     ranked = np.argsort(-topics[np.argsort(-topics.sum(axis=1))], axis=1, kind="stable")
     return list(dict.fromkeys(vocabulary[column] for column in ranked.T.flat))[:TOPIC_WORDS]
+
+
+def is_filler(word: str, chinese: bool) -> bool:
+    """Whether a word cannot name a topic: a cry, an oath or, in Chinese, anything but a noun."""
+    if not (chinese and is_unspaced(word)):
+        return word in FILLER or bool(re.search(r"(.)\1\1|'(?:t|ll|ve|d|re)$", word))
+    import rjieba
+
+    simplified = fold([word])[0]
+    (_, tag), *rest = rjieba.tag(simplified)
+    # The tagger calls most words that it does not know nouns, among them 我会 and 猜出来.
+    phrase = rest or re.search(r"^[我你佢]|[出起过进回][来去]$|^(.)\1+$", simplified)
+    return bool(phrase) or "n" not in tag or simplified in FILLER
 
 
 def fit_topics(counts: Floats) -> Floats:

@@ -1,26 +1,26 @@
-"""Laying stretches out on a reel's clock, and choosing the form of its picture."""
+"""Planning a reel: its picture format, which frames are copied, and when each is shown."""
 
 import math
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
+from gaoneng.media.footage import Stretch
+from gaoneng.media.frames import ROUNDING, Piece
+from gaoneng.media.picture import Picture
+from gaoneng.media.track import Sample
 from gaoneng.reel.encoders import Encoder, edge_encoder, whole_encoder
-from gaoneng.reel.footage import Stretch
-from gaoneng.reel.picture import Picture
-from gaoneng.reel.plan import ROUNDING, Piece
-from gaoneng.reel.track import Sample
 
 FINEST_CLOCK = 90_000  # ticks a second, as in TS
 
 
 @dataclass(frozen=True)
 class Form:
-    """What kind of picture a reel has, and how each stretch gets there."""
+    """A reel's picture format, and which of its frames are copied or encoded."""
 
     picture: Picture
     frame_rate: Fraction
@@ -29,7 +29,7 @@ class Form:
     model: tuple[Stretch, Sample] | None
     """A keyframe of the kind that is copied; None if every frame is encoded."""
     pieces: list[list[Piece]]
-    """Of each stretch."""
+    """A list for each stretch."""
 
     @property
     def codec(self) -> str:
@@ -37,7 +37,12 @@ class Form:
 
 
 def choose_form(
-    stretches: Sequence[Stretch], copyable: Collection[str], *, vertical: bool, titled: bool
+    stretches: Sequence[Stretch],
+    copyable: Collection[str],
+    *,
+    vertical: bool,
+    titled: bool,
+    encoder_for: Callable[[Picture, Fraction], Encoder] = whole_encoder,
 ) -> Form:
     """The form that most of the reel already has, if its codec is `copyable`; else plain H.264."""
     stretch, keyframe = _commonest(stretches)
@@ -53,7 +58,7 @@ def choose_form(
             return Form(picture, rate, encoder, (stretch, keyframe), pieces)
     picture = picture.plain(vertical=vertical)
     pieces = [_pieces(each, None) for each in stretches]
-    return Form(picture, rate, whole_encoder(picture, rate), None, pieces)
+    return Form(picture, rate, encoder_for(picture, rate), None, pieces)
 
 
 class _Kind(NamedTuple):
@@ -99,8 +104,8 @@ class Clock:
     def ticks(self, times: Sequence[float], length: float) -> list[int]:
         """When frames with these `times` are shown, and then the end, `length` seconds in.
 
-        A container's rounding is undone, and the end falls on a whole frame, so that a reel of a
-        steady video is steady too.
+        A container's rounding is undone, and the end falls on a whole frame, so that a source with
+        a constant frame rate gives a reel with one.
         """
         per_second, per_frame = self.per_second, self.per_frame
         ticks = [0]
@@ -115,7 +120,7 @@ class Clock:
 
 @dataclass(frozen=True)
 class Shot:
-    """A piece in its place on the reel."""
+    """A piece, with the times at which the reel shows its frames."""
 
     stretch: Stretch
     piece: Piece
@@ -143,7 +148,7 @@ class Edit:
 
 
 def lay_out(stretches: Sequence[Stretch], form: Form, title: float, *, steady: bool) -> Edit:
-    """Put stretches end to end after `title` seconds; `steady` repeats frames that stay up long."""
+    """Put stretches end to end after `title` seconds; `steady` makes the frame rate constant."""
     clock = Clock(form.frame_rate)
     bounds = [round(title * form.frame_rate) * clock.per_frame]
     shots = []

@@ -5,16 +5,16 @@ from contextlib import contextmanager, suppress
 from fractions import Fraction
 from heapq import merge
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 import av
 from av.container import OutputContainer
 
+from gaoneng.media.container import REEL_MARK, Packet
+from gaoneng.media.track import BITSTREAMS, packet_of
 from gaoneng.reel.edit import Edit
 from gaoneng.reel.render import Effects, Renderer
 from gaoneng.reel.soundtrack import FRAME, Soundtrack
-from gaoneng.reel.source import Packet
-from gaoneng.reel.track import BITSTREAMS, packet_of
 
 if TYPE_CHECKING:
     from av.container.core import Chapter
@@ -37,6 +37,7 @@ CONTAINERS = {
 def write_reel(
     edit: Edit,
     effects: Effects,
+    soundtrack: Soundtrack | None,
     chapters: Sequence[tuple[int, str]],
     path: Path,
     report: Callable[[float], None],
@@ -44,7 +45,7 @@ def write_reel(
     """`chapters` has the tick at which each one starts, and its title."""
     with _created(path) as container, Renderer(edit, effects, report) as renderer:
         packets = _picture_packets(edit, renderer, _add_picture_stream(container, edit))
-        if soundtrack := Soundtrack.of(edit):
+        if soundtrack:
             audio = container.add_stream("aac")
             soundtrack.configure(audio.codec_context)
             sound = _sound_packets(renderer.in_background(soundtrack.frames()), audio)
@@ -61,6 +62,7 @@ def _created(path: Path) -> Iterator[OutputContainer]:
     # With the index first, a browser starts playing before it has the whole file.
     options = {} if muxer == "matroska" else {"movflags": "+faststart"}
     container = av.open(str(path.absolute()), "w", muxer, container_options=options)
+    container.metadata["comment"] = REEL_MARK
     try:
         yield container
     except BaseException:
@@ -77,7 +79,7 @@ def _add_picture_stream(container: OutputContainer, edit: Edit) -> av.VideoStrea
     form = edit.form
     if not form.model:
         assert form.encoder
-        stream = container.add_stream("libx264")
+        stream = cast(av.VideoStream, container.add_stream(form.encoder.library))
         form.encoder.configure(stream.codec_context)
     else:
         stretch, keyframe = form.model
@@ -91,15 +93,12 @@ def _add_picture_stream(container: OutputContainer, edit: Edit) -> av.VideoStrea
         context.reorder_depth = _reordering(edit)
         form.picture.colour.tag(context)
         header = keyframe.key.header
-        if form.codec == "h264" and form.encoder:
+        if form.codec in ("h264", "hevc") and form.encoder:
             header += form.encoder.header()
         context.extradata = header or None
         if form.codec == "hevc" and container.format.name != "matroska":
-            # Apple's players take only hvc1, which promises one set of parameters throughout.
-            headers = {
-                s.key.header for each in edit.stretches for s in each.frames.samples if s.key
-            }
-            context.codec_tag = "hev1" if form.encoder or len(headers) > 1 else "hvc1"
+            # Apple's players take only hvc1, which has every parameter set in the header.
+            context.codec_tag = "hvc1"
     stream.time_base = Fraction(1, edit.clock.per_second)
     return stream
 

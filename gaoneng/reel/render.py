@@ -1,7 +1,7 @@
 """Making a reel's coded frames and sound, on every core and in the order that they are written."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from itertools import repeat, takewhile
 from queue import Empty, SimpleQueue
@@ -10,14 +10,16 @@ from typing import TYPE_CHECKING, NamedTuple, Self, TypeVar
 
 import av
 
+from gaoneng.media.bitstream import Coded
+from gaoneng.media.framing import AS_SHOT, Framing
+from gaoneng.media.picture import conform
 from gaoneng.parallel import cores
 from gaoneng.reel.edit import Edit, Shot
-from gaoneng.reel.encoders import Coded
-from gaoneng.reel.picture import conform
 
 if TYPE_CHECKING:
-    from gaoneng.reel.danmaku import Danmaku
-    from gaoneng.reel.title import Title
+    from gaoneng.reel.cover import CoverPicker
+    from gaoneng.reel.sprites import Overlay
+    from gaoneng.reel.title import TitleCard
 
 Item = TypeVar("Item")
 
@@ -25,13 +27,16 @@ Item = TypeVar("Item")
 MOST_PIECES_AT_ONCE = 4
 MOST_THREADS = 16  # for one codec; x265 refuses more
 POLL = 0.1  # seconds between reports while waiting
-ENCODING_COST = 30  # of a frame, against one that is copied
+ENCODING_COST = 30  # an encoded frame takes as long as so many copied ones
 
 
 class Effects(NamedTuple):
-    title: "Title | None" = None
-    danmaku: "Danmaku | None" = None
-    backdrop: bool = False
+    card: "TitleCard | None" = None
+    framing: Framing = AS_SHOT
+    overlays: "Sequence[Sequence[Overlay]]" = ()
+    """For each of the edit's stretches, if any has some."""
+    cover: "CoverPicker | None" = None
+    """It is shown the frames that are decoded."""
 
 
 class Renderer:
@@ -71,11 +76,11 @@ class Renderer:
                 frames: Iterable[Coded] = self._counted(shot, shot.stretch.copy(shot.piece))
             else:
                 while not wait([started[0]], POLL).done:
-                    self._tell()
+                    self._report_progress()
                 frames = started.popleft().result()
             for frame in frames:
                 if frame.is_key:
-                    self._tell()
+                    self._report_progress()
                 yield shot, frame
 
     def in_background(self, frames: Iterable[bytes]) -> Iterator[bytes]:
@@ -94,7 +99,7 @@ class Renderer:
                 try:
                     frame = made.get(timeout=POLL)
                 except Empty:
-                    self._tell()
+                    self._report_progress()
                     continue
                 if frame is None:
                     return making.result()
@@ -110,14 +115,20 @@ class Renderer:
 
     def _pictures(self, shot: Shot, coded: list[tuple[int, bytes]]) -> Iterator[av.VideoFrame]:
         stretch, target = shot.stretch, self._edit.form.picture
-        title, danmaku, backdrop = self._effects
+        card, framing, overlays, cover = self._effects
+        start, per_second = stretch.in_video.start, self._edit.clock.per_second
+        times = [start + (tick - shot.start) / per_second for tick in shot.ticks]
+        source = stretch.picture(shot.ranks[0])
         decoded = stretch.decode(coded, shot.ranks, self._threads)
-        frames = conform(decoded, stretch.picture(shot.ranks[0]), target, backdrop=backdrop)
-        if title and shot.is_title:
-            return repeat(title.card(next(frames), target), len(shot.ticks))
-        if danmaku:
-            start, per_second = stretch.in_video.start, self._edit.clock.per_second
-            return danmaku.burn(frames, [start + (t - shot.start) / per_second for t in shot.ticks])
+        if cover and not shot.is_title:
+            decoded = cover.watch(decoded, times, source)
+        frames = conform(decoded, source, target, framing)
+        if card and shot.is_title:
+            return repeat(card.over(next(frames)), len(shot.ticks))
+        if overlays:
+            from gaoneng.reel.sprites import burn
+
+            return burn(frames, times, overlays[self._edit.stretches.index(stretch)])
         return frames
 
     def _until_stopped(self, items: Iterable[Item]) -> Iterator[Item]:
@@ -128,7 +139,7 @@ class Renderer:
             self._made[id(shot)] += 1
             yield frame
 
-    def _tell(self) -> None:
+    def _report_progress(self) -> None:
         done = total = 0
         for shot in self._edit.shots:
             cost = 1 if shot.piece.copied else ENCODING_COST

@@ -7,11 +7,10 @@ from collections.abc import Iterable
 from gaoneng.timeline.example import NEG, POS, Example
 from gaoneng.timeline.windows import Windowing
 
-KEYWORDS = 100
-LEAST_VIDEOS = 3  # a word of fewer videos is likely one film's line
 
-
-def marking_keywords(examples: Iterable[Example], windowing: Windowing) -> dict[str, float]:
+def marking_keywords(
+    examples: Iterable[Example], windowing: Windowing, most: int, least_videos: int
+) -> dict[str, float]:
     """Weights of the best keywords, heaviest first, the first being 1."""
     evidence: defaultdict[str, list[float]] = defaultdict(list)
     videos = 0
@@ -20,10 +19,10 @@ def marking_keywords(examples: Iterable[Example], windowing: Windowing) -> dict[
         videos += bool(contrasts)
         for word, contrast in contrasts.items():
             evidence[word].append(contrast)
-    least = min(LEAST_VIDEOS, (videos + 2) // 2)
+    least = min(least_videos, (videos + 2) // 2)
     weights = {word: sum(each) for word, each in evidence.items() if len(each) >= least}
     best = sorted((w for w in weights if weights[w] > 0), key=lambda w: (-weights[w], w))
-    return {word: weights[word] / weights[best[0]] for word in best[:KEYWORDS]}
+    return {word: weights[word] / weights[best[0]] for word in best[:most]}
 
 
 def _contrasts(example: Example, windowing: Windowing) -> dict[str, float]:

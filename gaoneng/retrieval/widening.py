@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from gaoneng.text.stopwords import STOP_WORDS
 from gaoneng.text.vectors import WordVectors
-from gaoneng.text.words import words_of
 
 ADDED_A_WORD = 3
 LEAST_COSINE = 0.4
@@ -35,4 +34,6 @@ def neighbours(words: list[str], vectors: WordVectors) -> list[Neighbour]:
 
 
 def _is_keyword(word: str) -> bool:
+    from gaoneng.text.words import words_of
+
     return word not in STOP_WORDS and words_of(word) == [word]

@@ -7,6 +7,7 @@ from functools import cache, partial
 from typing import Any
 
 HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+UNSPACED = f"{HAN}\u3041-\u30ff"
 
 # Controls, zero-width marks, variation selectors, and the tags that chat clients append to
 # slip past a repeat filter.
@@ -25,6 +26,11 @@ def _simplifier() -> Any:
     import opencc
 
     return opencc.OpenCC("t2s")
+
+
+def is_unspaced(text: str) -> bool:
+    """Whether the text has Han or kana."""
+    return bool(re.search(f"[{UNSPACED}]", text))
 
 
 def _normalised(lines: str) -> str:

@@ -7,6 +7,7 @@ from gaoneng.text.stopwords import STOP_WORDS
 
 AGREEMENT = 0.7  # of the comments with a phrase, that must go on with the same character
 LONGEST = 10
+SAMPLE = 40  # of the comments with a phrase
 _PARTICLES = "的了着啊呀吧吗呢啦嘛"
 
 
@@ -16,6 +17,7 @@ def whole_phrase(seed: str, folded: Sequence[str]) -> str:
     Empty if it comes to nothing but stop words.
     """
     sides = [text.partition(seed) for text in folded if seed in text]
+    sides = sides[:: len(sides) // SAMPLE + 1]
     before = _agreed([left[::-1] for left, _, _ in sides])[::-1]
     after = _agreed([right for _, _, right in sides])
     phrase = (before + seed + after)[:LONGEST]

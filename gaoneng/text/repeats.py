@@ -1,27 +1,33 @@
 """Runs of one exact text: a lottery or a flood, or a crowd that is quoting or cheering?
 
-A lottery is the same byte for byte, and starts and stops abruptly. A quoted line swells, varies
-and dies away. A cheer may not vary, but it cannot be kept level for long.
+A lottery that is entered by a button is the same byte for byte, and starts and stops abruptly. A
+quoted line swells, varies and dies away. A cheer may not vary, but it is never level for long.
+`passwords.py` deals with lotteries whose entries are typed.
 """
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gaoneng.comments import Comments
 from gaoneng.numerics import quantile
-from gaoneng.text.meanings import Flags, flag_of, token_meanings
+from gaoneng.text.phrase_flags import FEELING, Flags, flag_of, token_flags
 from gaoneng.text.tokens import Tokens
 
 Rows = NDArray[np.intp]
 
 CROWD = 100  # copies
 RUN_SHARE, SMALL_RUN_SHARE = 0.2, 0.4  # of all comments meanwhile; a thinner run makes no peak
+# A lottery that few enter is still a whole sentence, sent unchanged for minutes.
+SLOGAN, SLOGAN_SHARE, LONGEST_THIN = 8, 0.08, 120  # characters, share, seconds
+STORM_SHARE, LEAST_STORM = 0.6, 85  # of all comments meanwhile, and copies
+LONGEST_ALIKE_CHEER = 4  # characters
 # Seconds.
-SHORTEST_FLOOD, SHORTEST_LOTTERY = 10, 45
+SHORTEST_STORM, SHORTEST_FLOOD, SHORTEST_LOTTERY = 5, 10, 45
 LONGEST_LEVEL = {"cheer": 55, "emote": 80}
 LONGEST_EXACT_QUOTE, LONGEST_CHANT = 75, 240
 # Variants for each exact copy, by the run's shape. The less it looks like a lottery, the fewer.
@@ -32,7 +38,7 @@ _EMOTES = re.compile(  # [doge], :wave:, channelHype, F or an emoji, once or mor
     r"|[\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f?)(?: ?\1)*",
     re.ASCII,
 )
-_FEELINGS = flag_of("laughter", "awe", "tears", "shock", "fondness")
+_FEELINGS = FEELING | flag_of("fondness")
 
 
 def judge_run(run: Rows, comments: Comments, folded: Sequence[str]) -> str | None:
@@ -42,14 +48,20 @@ def judge_run(run: Rows, comments: Comments, folded: Sequence[str]) -> str | Non
     start, end = quantile(when, 0.02), quantile(when, 0.98)
     seconds, crowded = end - start, len(run) >= CROWD
     least_share = RUN_SHARE if crowded else SMALL_RUN_SHARE
-    if seconds < SHORTEST_FLOOD or len(run) < least_share * (run[-1] - run[0]):
+    if seconds > LONGEST_THIN and len(text) >= SLOGAN:
+        least_share = SLOGAN_SHARE
+    if len(run) < least_share * (run[-1] - run[0]):
         return None
     reason = "flood" if seconds < SHORTEST_LOTTERY else "lottery"
-    # With no senders to tell by, one sender's flood shows in its clockwork.
+    # In a file with no senders, a flood by one sender shows in its regular spacing.
     pauses, anonymous = np.diff(when), not comments.senders[run[0]]
-    if anonymous and pauses.std() < 0.5 * pauses.mean():
+    if seconds >= SHORTEST_FLOOD and anonymous and pauses.std() < 0.5 * pauses.mean():
         return reason
-    meanings = token_meanings(Tokens.of([folded[run[0]]]).ids)[1:-1]
+    if SHORTEST_STORM <= seconds < SHORTEST_LOTTERY and _is_storm(run, comments, folded):
+        return "lottery"
+    if seconds < SHORTEST_FLOOD:
+        return None
+    meanings = _meanings(folded[run[0]])
     counts = np.histogram(when, 18, (start, end))[0]
     shape, kind = _shape(counts), _kind(text, meanings)
     if seconds > LONGEST_CHANT and crowded and (shape or not kind):
@@ -67,7 +79,42 @@ def judge_run(run: Rows, comments: Comments, folded: Sequence[str]) -> str | Non
         )
     if not suspect or _variant_share(run, folded) > TOLERATED[shape]:
         return None
-    return "greetings" if np.all(meanings & flag_of("greeting")) else reason
+    return "greetings" if is_greeting(folded[run[0]]) else reason
+
+
+def is_greeting(folded: str) -> bool:
+    """Whether at least half of it says hello or goodbye."""
+    meanings = _meanings(folded)
+    return 2 * int(np.count_nonzero(meanings & flag_of("greeting", "goodbye"))) >= len(meanings)
+
+
+def is_cheer(text: str, folded: str) -> bool:
+    """Whether it is an emote or a stock reaction, which a crowd types alike with no lottery."""
+    return bool(_kind(text.strip(), _meanings(folded)))
+
+
+@lru_cache(256)
+def _meanings(folded: str) -> Flags:
+    return token_flags(Tokens.of([folded]).ids)[1:-1]
+
+
+def _is_storm(run: Rows, comments: Comments, folded: Sequence[str]) -> bool:
+    """A gift storm: a button sends one sentence, so it is at full rate at once and never varies."""
+    when, text = comments.times[run], folded[run[0]]
+    if len(run) < max(LEAST_STORM, STORM_SHARE * (run[-1] - run[0])):
+        return False
+    # The seconds that a quarter of the copies take: at the start, in the middle and at the end.
+    first, middle, last = (
+        (quantile(when, high) - quantile(when, low)) / (high - low) / 4
+        for low, high in ((0.02, 0.27), (0.25, 0.75), (0.73, 0.98))
+    )
+    kind = _kind(comments.texts[run[0]].strip(), _meanings(text))
+    if max(first, last) <= 1.9 * middle:
+        # A crowd can type a short cheer alike, but does not hold a key down for the same time.
+        typed_alike = kind == "emote" or (kind and len(text) <= LONGEST_ALIKE_CHEER)
+        return not typed_alike and _variant_share(run, folded) <= TOLERATED["level"]
+    # In a small room it tails off before it is used up.
+    return first <= 0.8 * middle and not kind and _variant_share(run, folded) <= 0.03
 
 
 def _kind(text: str, meanings: Flags) -> str:
@@ -95,15 +142,26 @@ def _shape(counts: Rows) -> str:
     return "cut off" if declines and shares[-1] > 0.27 and not _in_waves(counts) else ""
 
 
+def spellings(text: str, others: Iterable[str]) -> set[str]:
+    """Those of `others` that are much the same as `text`: repeated, mistyped or decorated."""
+    if text.isascii():
+        # Any two English sentences share most of their letters.
+        word = text.strip(" !.~") or text
+        if len(word) > 3:
+            return {other for other in others if word in other}
+        return {other for other in others if word in other and not other.strip(word + " !.~")}
+    letters = set(text) - {" "}
+    return {
+        other
+        for other in others
+        if len(letters & set(other)) >= 0.6 * max(len(letters), len(set(other)) / 2)
+    }
+
+
 def _variant_share(run: Rows, folded: Sequence[str]) -> float:
     """How many typed much the same in their own way meanwhile, for each exact copy."""
     text = folded[run[0]]
-    letters = set(text) - {" "}
-    variants = [
-        copies
-        for other, copies in Counter(folded[run[0] : run[-1] + 1]).items()
-        if other != text
-        and len(letters & set(other)) >= 0.6 * max(len(letters), len(set(other)) / 2)
-    ]
+    meanwhile = Counter(folded[run[0] : run[-1] + 1])
+    variants = [meanwhile[other] for other in spellings(text, meanwhile) - {text}]
     # Two lotteries with alike slogans are not each other's variants.
     return sum(min(copies / len(run), 0.1) for copies in variants)

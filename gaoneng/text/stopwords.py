@@ -14,3 +14,8 @@ his she her it its we us our they them their it's i'm that's will would can coul
 """
 
 STOP_WORDS = frozenset((_CHINESE + _ENGLISH).split())
+# Characters that name no thing and no deed, so that a comment of only these is no title.
+FUNCTION_CHARACTERS = frozenset(
+    "的了是在和也都就还又才很太更最挺把被给让之而但却着过得吗呢吧啊呀啦嘛么哦喔哟呗呐阿哈哇嗯诶欸"
+    "我你他她它们俺这那哪个些样有没不无别可以会要能去来到说啥什怎咋谁真好对行一下点多想看做"
+)

@@ -112,13 +112,6 @@ def read_vectors(
     return WordVectors(list(rows), table if len(rows) == len(table) else table[list(rows.values())])
 
 
-def holds_vectors(path: Path) -> bool:
-    """Whether a file is empty or starts as `write` starts one, and so may be written over."""
-    with opened(path, "a file of word vectors") as file:
-        first = file.readline(64).decode(errors="replace")
-    return not first or bool(_COUNTS.fullmatch(first.strip()))
-
-
 def _blocks(source: Source) -> Iterator[list[str]]:
     for block in source.blocks("\n"):
         # Not strip(): fastText has vectors for the other kinds of space.

@@ -6,9 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gaoneng.text.spam import Discount
+from gaoneng.timeline.spans import Span
 from gaoneng.timeline.windows import Windowing
 
 Scores = NDArray[np.float64]
+
+LONGEST_CLIP = 90  # seconds
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +27,12 @@ class Curve:
     """The windows' own scores, where the method scored windows."""
     discounts: tuple[Discount, ...] = ()
     """What the method passed over, besides spam."""
+    closed: tuple[Span, ...] = ()
+    """Time that no clip may include, such as a lottery or the sign-off."""
+    longest: float = LONGEST_CLIP
+    """The longest clip in seconds, unless the user sets a length."""
+    model: str = ""
+    """'shipped' or 'trained': which model gave the scores, for a method that has one."""
 
     @classmethod
     def of_windows(

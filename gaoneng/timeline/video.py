@@ -1,44 +1,86 @@
-"""A named video's comments, and what methods derive from them, each worked out once."""
+"""One film or one night: its parts, its comments, and what methods derive from those."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gaoneng.comments import Comments
-from gaoneng.text.folding import fold
-from gaoneng.text.meanings import Flags, comment_meanings
-from gaoneng.text.spam import Discount, find_spam, numbered, sender_numbers
+from gaoneng.comments import MAX_SECONDS, Comments
+from gaoneng.comments.collector import counted
+from gaoneng.comments.join import merge
+from gaoneng.comments.times import with_offset
+from gaoneng.errors import GaonengError
+from gaoneng.files import as_text
+from gaoneng.text.phrase_flags import Flags, Phrases, find_phrases
 from gaoneng.text.tokens import Tokens
-from gaoneng.timeline.copies import Sketch, same_video, sketch_of
+from gaoneng.timeline.audience import Audience
+from gaoneng.timeline.cues import NO_SPEECH, Speech
+from gaoneng.timeline.fingerprint import Fingerprint, digest_of, fingerprint_of, same_video
+from gaoneng.timeline.part import Part
 from gaoneng.timeline.spans import Span
+from gaoneng.timeline.time_map import TimeMap
 from gaoneng.timeline.windows import Windowing
-
-FOLDED_AT_ONCE = 20_000
-
-
-class Audience(NamedTuple):
-    """The comments that count: within the video, and not spam."""
-
-    times: NDArray[np.float64]
-    texts: list[str]
-    folded: list[str]
-    senders: NDArray[np.intp]
-    discounts: list[Discount]
 
 
 @dataclass(frozen=True, eq=False)
 class Video:
     name: str
     comments: Comments
-    media: Path | None = None
+    """In the video's time."""
+    parts: tuple[Part, ...] = ()
+    """In order. A video made from comments in memory has none."""
     duration: float | None = None
-    """The media's real length in seconds, where known."""
+    """The real length in seconds, where the picture was measured."""
+    id: int | None = None
+    """Its number in the library, if it came from there."""
+
+    @classmethod
+    def of(cls, name: str, parts: Sequence[Part], number: int | None = None) -> "Video":
+        """The parts one after another, with their comments put in place by the time map."""
+        for part in parts:
+            if not abs(part.offset) <= MAX_SECONDS:
+                raise GaonengError(
+                    f"{name} cannot be moved by {part.offset} s. Give --offset in seconds."
+                )
+        time_map = TimeMap.of(parts)
+        placed = [time_map.place(place, part.comments) for place, part in enumerate(parts)]
+        comments = merge(placed)
+        notes = [note for part in parts for note in part.comments.notes]
+        notes += _placing_notes(parts, time_map)
+        comments = replace(comments, notes=tuple(dict.fromkeys(notes)))
+        comments = with_offset(comments, 0, next(iter(parts[0].files), Path(name)))
+        return cls(name, comments, tuple(parts), time_map.duration, number)
+
+    @cached_property
+    def time_map(self) -> TimeMap:
+        return TimeMap.of(self.parts) if self.parts else TimeMap()
+
+    @property
+    def files(self) -> list[Path]:
+        return [f for p in self.parts for f in (*p.files, p.media, p.subtitles) if f]
+
+    def listed_parts(self) -> list[dict[str, str | float]]:
+        return list_parts(self.parts, self.seconds)
+
+    def with_speech(self, spoken: Sequence[Speech]) -> "Video":
+        """With each part's speech. What has been derived from the comments is kept."""
+        parts = (replace(p, speech=own) for p, own in zip(self.parts, spoken, strict=True))
+        video = replace(self, parts=tuple(parts))
+        vars(video).update(
+            {k: v for k, v in vars(self).items() if k not in ("parts", "speech", "extent")}
+        )
+        return video
+
+    def moved(self, offset: float) -> "Video":
+        """With this offset for its comments, in place of any that it had."""
+        parts = self.parts or [Part(self.name).with_comments(self.comments)]
+        return Video.of(
+            self.name, [replace(part, offset=offset, sync=()) for part in parts], self.id
+        )
 
     @cached_property
     def seconds(self) -> int:
@@ -47,36 +89,31 @@ class Video:
         return commented if self.duration is None else min(commented, math.ceil(self.duration))
 
     @cached_property
+    def speech(self) -> Speech:
+        """In the video's time."""
+        spoken = (self.time_map.place_speech(n, part.speech) for n, part in enumerate(self.parts))
+        return sum(spoken, NO_SPEECH)
+
+    @cached_property
+    def extent(self) -> int:
+        """The seconds that are indexed: `seconds`, or up to the last cue if that is later."""
+        return max(self.seconds, math.ceil(min(self.speech.end, self.duration or math.inf)))
+
+    @cached_property
     def audience(self) -> Audience:
-        comments = self.comments
-        texts, senders = numbered(comments.texts), sender_numbers(comments)
-        # Chat repeats itself, so each distinct text is folded and kept once.
-        firsts = np.flatnonzero(texts == np.arange(len(texts)))
-        column = np.empty(len(texts), object)
-        for at in range(0, len(firsts), FOLDED_AT_ONCE):
-            rows = firsts[at : at + FOLDED_AT_ONCE]
-            typed = [comments.texts[row] for row in rows.tolist()]
-            # Many a text is folded already, and need not be held twice.
-            column[rows] = [a if a == b else b for a, b in zip(typed, fold(typed), strict=True)]
-        folded = column[texts].tolist()
-        spam, discounts = find_spam(comments, folded, texts, senders)
-        counts = ~spam & (comments.times >= 0) & (comments.times < self.seconds)
-        kept = counts.tolist()
-        return Audience(
-            comments.times[counts],
-            list(compress(comments.texts, kept)),
-            list(compress(folded, kept)),
-            senders[counts],
-            [discount for discount in discounts if discount.end >= 0],
-        )
+        return Audience.of(self.comments, self.seconds)
 
     @cached_property
     def tokens(self) -> Tokens:
         return Tokens.of(self.audience.folded)
 
     @cached_property
-    def meanings(self) -> Flags:
-        return comment_meanings(self.tokens)
+    def phrases(self) -> Phrases:
+        return find_phrases(self.tokens)
+
+    @property
+    def phrase_flags(self) -> Flags:
+        return self.phrases.flags
 
     @cached_property
     def words(self) -> list[str]:
@@ -88,20 +125,15 @@ class Video:
     @cached_property
     def digest(self) -> str:
         """Equal for videos whose comments are the same."""
-        import hashlib
-
-        digest = hashlib.sha256(self.comments.times.tobytes() + self.comments.automatic.tobytes())
-        for column in (self.comments.texts, self.comments.senders):
-            digest.update("\0".join(column).encode())
-        return digest.hexdigest()[:16]
+        return digest_of(self.comments)
 
     @cached_property
-    def _sketch(self) -> Sketch:
-        return sketch_of(self.comments.times.tolist(), self.comments.texts)
+    def fingerprint(self) -> Fingerprint:
+        return fingerprint_of(self.comments.times.tolist(), self.comments.texts)
 
     def is_copy_of(self, other: "Video") -> bool:
         """Whether the two are downloads of one video."""
-        return self.digest == other.digest or same_video(self._sketch, other._sketch)
+        return self.digest == other.digest or same_video(self.fingerprint, other.fingerprint)
 
     def answering(self, span: Span, lag: float) -> slice:
         """Where the audience's comments on a stretch lie, if they trail it by about `lag`."""
@@ -119,3 +151,39 @@ class Video:
 
     def window_words(self, windowing: Windowing) -> list[list[str]]:
         return [line.split() for line in self.window_texts(windowing, self.words)]
+
+
+def list_parts(parts: Sequence[Part], seconds: float) -> list[dict[str, str | float]]:
+    """As `--json` has them, without stubs. A last part that has no picture ends at `seconds`."""
+    time_map = TimeMap.of(parts)
+    return [
+        {
+            "file": as_text(str(part.file)),
+            "start": start,
+            "length": length if math.isfinite(length) else max(seconds - start, 0),
+        }
+        for part, start, length in zip(parts, time_map.starts, time_map.lengths, strict=False)
+        if length
+    ]
+
+
+def _placing_notes(parts: Sequence[Part], time_map: TimeMap) -> Iterator[str]:
+    for part, dropouts in zip(parts, time_map.dropouts, strict=True):
+        if dropouts:
+            lost = round(sum(seconds for _, seconds in dropouts))
+            yield f"{part.name} lost {lost:,} s of footage, so that time's comments are skipped."
+    if not parts[1:]:
+        return
+    filmed = any(part.length for part in parts)
+    if not (filmed or all(part.given_length for part in parts[:-1])):
+        yield (
+            f"{parts[0].name}: no video lies beside its parts, so they are placed by their start "
+            "times; if the video leaves out the breaks between them, give --join --lengths."
+        )
+    for part, length, chat_end in zip(parts, time_map.lengths, time_map.chat_ends, strict=True):
+        if not length:
+            yield f"{part.name} is a stub with no picture, so it takes no time."
+        elif filmed and not part.length:
+            yield f"{part.name} has no picture, so its clips cannot be cut."
+        elif late := int((part.comments.times >= chat_end).sum()):
+            yield f"{part.name} has {counted(late, 'comment')} after its part ends, skipped."

@@ -1,15 +1,21 @@
-"""Who may ask: the right Host, no other site's page, and off loopback the token."""
+"""Who may ask: the right Host, no other site's page, and the token."""
 
 import ipaddress
 import secrets
 from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
-from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+STATIC = Path(__file__).with_name("static")
+PAGES = ("/", "/docs")
+# What the page that asks for the token is drawn with.
+OPEN_FILES = ("/icon.svg", "/js/theme.js", "/css/base.css", "/css/frame.css", "/css/controls.css")
 COOKIE_SECONDS = 30 * 24 * 3600
 HEADERS = {
     # Were a comment ever taken for markup, it could still neither run nor call out.
@@ -36,9 +42,11 @@ def is_loopback(host: str) -> bool:
 
 @dataclass(frozen=True)
 class Access:
-    token: str | None = None
+    token: str
     names: frozenset[str] = frozenset()
     """Host names of this server, in lower case, besides localhost."""
+    public: bool = False
+    """Whether other machines reach it, directly or through a proxy."""
 
     def knows(self, host_header: str) -> bool:
         """Another site can point its own name at this machine, but cannot pose as an address."""
@@ -46,10 +54,15 @@ class Access:
             host = urlsplit(f"//{host_header}").hostname or ""
         except ValueError:
             return False
-        return is_loopback(host) or host in self.names or bool(self.token and _address(host))
+        return is_loopback(host) or host in self.names or bool(self.public and _address(host))
+
+    @property
+    def cookie(self) -> str:
+        """Its name. All of a host's ports share their cookies, and two servers have two tokens."""
+        return f"gaoneng-{sha256(self.token.encode()).hexdigest()[:8]}"
 
     def admits(self, offered: str) -> bool:
-        return not self.token or secrets.compare_digest(offered.encode(), self.token.encode())
+        return secrets.compare_digest(offered.encode(), self.token.encode())
 
 
 class Guard:
@@ -68,7 +81,7 @@ class Guard:
         await (refusal or self._app)(scope, receive, send_with_headers)
 
     def _refusal(self, request: Request) -> Response | None:
-        headers, is_page = request.headers, request.scope["path"] == "/"
+        headers, is_page = request.headers, request.scope["path"] in PAGES
         host = headers.get("host", "").lower()
         if not self._access.knows(host):
             return _refused(403, "This is not a name of the server; see gaoneng serve --allow-host")
@@ -77,22 +90,30 @@ class Guard:
         from_elsewhere = headers.get("sec-fetch-site") in ("cross-site", "same-site")
         if headers.get("origin") not in own_origins or (from_elsewhere and not is_page):
             return _refused(403, "Requests from other sites are refused")
-        if not self._access.token:
+        if request.scope["path"] in OPEN_FILES:
             return None
-        # Cookies are shared by all of a host's ports, and two servers have two tokens.
-        cookie = f"gaoneng-{(request.scope.get('server') or ('', 0))[1]}"
-        if is_page and self._access.admits(request.query_params.get("token", "")):
-            welcome = RedirectResponse("/", 303)
-            welcome.set_cookie(cookie, self._access.token, COOKIE_SECONDS, httponly=True)
+        cookie = self._access.cookie
+        # The whole link may have been pasted in place of its token.
+        offered = request.query_params.get("token", "").rpartition("token=")[2].strip()
+        if is_page and self._access.admits(offered):
+            welcome, secure = RedirectResponse(request.scope["path"], 303), _is_https(request)
+            welcome.set_cookie(cookie, offered, COOKIE_SECONDS, secure=secure, httponly=True)
             return welcome
-        bearer = headers.get("authorization", "").removeprefix("Bearer ")
+        scheme, _, bearer = headers.get("authorization", "").partition(" ")
+        bearer = bearer.strip() if scheme.lower() == "bearer" else ""
         if any(map(self._access.admits, (bearer, request.cookies.get(cookie, "")))):
             return None
-        remedy = "Open the link that gaoneng serve printed, with its token"
         if is_page:
-            return PlainTextResponse(f"{remedy}.\n请打开 gaoneng serve 输出的带令牌的链接。", 401)
-        return _refused(401, f"{remedy}, or send it as 'Authorization: Bearer TOKEN'")
+            return HTMLResponse((STATIC / "locked.html").read_bytes(), 401)
+        return _refused(
+            401, "Send the token that gaoneng serve printed, as 'Authorization: Bearer TOKEN'"
+        )
+
+
+def _is_https(request: Request) -> bool:
+    return request.headers.get("x-forwarded-proto", request.scope["scheme"]) == "https"
 
 
 def _refused(status: int, reason: str) -> Response:
-    return JSONResponse({"detail": reason}, status)
+    challenge = {"WWW-Authenticate": "Bearer"} if status == 401 else None
+    return JSONResponse({"detail": reason}, status, challenge)

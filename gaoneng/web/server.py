@@ -1,35 +1,42 @@
 """Starting the page, the API and the workers."""
 
 import errno
-import os
-import re
-import secrets
+import logging
 import signal
 import socket
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
+from pathlib import Path
 
-from gaoneng.api.studio.crew import Crew
 from gaoneng.errors import GaonengError
+from gaoneng.jobs.supervisor import Supervisor
 from gaoneng.web.guard import Access, is_loopback
+from gaoneng.web.token import server_token
 
 STOP_SECONDS = 2  # for answers under way; a video that is playing would never end
 
 
-def serve(host: str, port: int, names: Sequence[str], ready: Callable[[str], None]) -> None:
+def serve(
+    host: str,
+    port: int,
+    names: Sequence[str],
+    folders: Sequence[Path],
+    ready: Callable[[str], None],
+) -> None:
     """Run until interrupted. `ready` is given the page's link once connections are taken."""
     with closing(_listen(host, port)) as listener:
         address, port = listener.getsockname()[:2]
-        access = _access(address, [host, *names], public=bool(names))
         # The first worker starts up while this process loads the framework.
-        with Crew() as crew, suppress(KeyboardInterrupt):
+        with Supervisor() as supervisor, suppress(KeyboardInterrupt):
             signal.signal(signal.SIGTERM, signal.default_int_handler)
+            access = _access(address, [host, *names], public=bool(names))
             import uvicorn
 
+            from gaoneng.api.folders import Folders
             from gaoneng.web.app import create_app
 
             config = uvicorn.Config(
-                create_app(access, crew.ring),
+                create_app(access, Folders(folders), supervisor.wake),
                 log_level="warning",
                 lifespan="off",
                 ws="none",
@@ -37,21 +44,18 @@ def serve(host: str, port: int, names: Sequence[str], ready: Callable[[str], Non
                 timeout_graceful_shutdown=STOP_SECONDS,
             )
             shown = socket.gethostname() if address in ("0.0.0.0", "::") else host
-            token = f"?token={access.token}" if access.token else ""
-            ready(f"http://{f'[{shown}]' if ':' in shown else shown}:{port}/{token}")
-            uvicorn.Server(config).run([listener])
+            ready(f"http://{f'[{shown}]' if ':' in shown else shown}:{port}/?token={access.token}")
+            server = uvicorn.Server(config)
+            # Breaking off the answers under way is what was asked for, and no fault to report.
+            logging.getLogger("uvicorn.error").addFilter(lambda _: not server.should_exit)
+            server.run([listener])
 
 
 def _access(address: str, names: Sequence[str], public: bool) -> Access:
-    """A server that has other names is reached through a proxy, so it too needs a token."""
-    token = os.environ.get("GAONENG_TOKEN")
-    if token and not re.fullmatch(r"[\w.~-]{16,200}", token, re.ASCII):
-        raise GaonengError("GAONENG_TOKEN must be 16 or more letters, digits or hyphens")
     if not is_loopback(address):
         own = socket.gethostname()
         names, public = [*names, own, f"{own}.local"], True
-    token = token or (secrets.token_urlsafe(24) if public else None)
-    return Access(token, frozenset(name.lower() for name in names))
+    return Access(server_token(), frozenset(name.lower() for name in names), public)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -3,22 +3,25 @@ from contextlib import closing
 
 import requests
 
-from gaoneng import api, lazy
+from gaoneng import api, extras
 from gaoneng.engine.solr import admin
 from gaoneng.methods import models
 from gaoneng.methods.reaction.method import Reaction
 from scripts import local_solr
 from tests import sample
 
+OPTIONAL = "JavaScript"  # no extra installs it
+
 
 def troubles(**options):
-    return {check.part: check.detail for check in api.doctor(**options) if check.state != "ok"}
+    checks = (check for check in api.doctor(**options) if check.part != OPTIONAL)
+    return {check.part: check.detail for check in checks if check.state != "ok"}
 
 
 def test_a_sound_set_up_passes(command, engine_url, indexed_sample):
     rows = command("doctor", "--json").rows
-    assert {row["state"] for row in rows} == {"ok"}
-    parts = {"library", "engine", "index", "models", "FFmpeg", "fonts", "extras"}
+    assert {row["state"] for row in rows if row["part"] != OPTIONAL} == {"ok"}
+    parts = {"library", "engine", "index", "models", "FFmpeg", "JavaScript", "fonts", "extras"}
     assert {row["part"] for row in rows} == parts
 
 
@@ -37,7 +40,7 @@ def test_each_fault_comes_with_its_remedy(command, tmp_path, monkeypatch):
     with monkeypatch.context() as later:
         later.setattr(models, "FORMAT", 99)
         models.Model.read(Reaction.shipped).write(models.own_model_path("reaction"))
-    monkeypatch.setitem(lazy.EXTRAS, "web", ("serving", ("no_such_package",)))
+    monkeypatch.setitem(extras.EXTRAS, "web", ("serving", ("no_such_package",)))
     (tmp_path / "ffmpeg").write_text("#!/bin/sh\nexit 1\n")
     (tmp_path / "ffmpeg").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
@@ -78,8 +81,7 @@ def test_a_core_made_from_solrs_default_configset_is_named(command, tmp_path):
     default = local_solr.DISTRIBUTION / "server/solr/configsets/_default"
     with local_solr.running(configset=default) as server:
         found = troubles(solr=server.core)["engine"]
-        assert "has no field pairs" in found
-        assert "classic TF-IDF" in found
+        assert "has no field comments" in found
         assert str(admin.CONFIGSET) in found
         assert "not SolrCloud" in command("create-collection", "--solr", server.core).refusal
         # It would take the windows, guess at their fields, and rank them otherwise.

@@ -10,7 +10,7 @@ from PIL import Image
 import gaoneng
 from gaoneng import api
 from tests import sample
-from tests.sample import NIGHT_MARKET, NOODLES, Heard, chatter, write_json
+from tests.sample import NIGHT_MARKET, NOODLES, chatter, write_json
 from tests.shared import CHECKOUT, DATA, needs_shared
 
 
@@ -30,7 +30,8 @@ def test_json(command):
     assert second["video"] == NOODLES.stem
     assert len(first["clips"]) == 3
     assert {"start", "end", "score", "title", "keywords", "quotes"} <= first["clips"][0].keys()
-    assert [span["reason"] for span in first["discounted"]] == ["greetings", "lottery"]
+    reasons = [span["reason"] for span in first["discounted"]]
+    assert reasons == ["greetings", "lottery", "greetings", "goodbyes"]
 
 
 def test_lengths_and_budgets_are_typed_as_people_do(command):
@@ -38,6 +39,14 @@ def test_lengths_and_budgets_are_typed_as_people_do(command):
     lengths = [clip["end"] - clip["start"] for clip in found["clips"]]
     assert max(lengths) <= 25
     assert 115 <= sum(lengths) <= 120
+
+
+def test_margins_are_added_to_each_clip(command):
+    (plain,) = command("find", NOODLES, "--json").rows
+    (wide,) = command("find", NOODLES, "--json", "--before", "0:10", "--after", "4").rows
+    assert [(clip["start"] + 10, clip["end"] - 4) for clip in wide["clips"]] == [
+        (clip["start"], clip["end"]) for clip in plain["clips"]
+    ]
 
 
 def test_an_offset_moves_the_clips(command):
@@ -68,7 +77,7 @@ def test_next_to_no_comments_is_no_error(command, indexed_sample, tmp_path, meth
 @pytest.mark.parametrize(
     ("arguments", "remedy"),
     [
-        (["missing.xml"], "no such file"),
+        (["missing.xml"], "does not exist"),
         ([NOODLES, "--method", "magic"], "choose from"),
         ([NOODLES, "--method", "tfidf"], "gaoneng index PATH --labels"),
         ([NOODLES, "--method", "nearest"], "gaoneng index PATH --labels"),
@@ -98,11 +107,11 @@ def test_a_library_video_by_name(indexed_sample):
     assert gaoneng.find(NOODLES.stem).clips == gaoneng.find(NOODLES).clips
 
 
-def test_an_engine_method_indexes_a_file_that_the_library_lacks(engine_url):
+def test_an_engine_method_ranks_a_file_that_the_library_lacks(engine_url):
     api.index(set(sample.FILES) - {NIGHT_MARKET}, labels=sample.LABELS)
-    heard = Heard()
-    found = gaoneng.find(NIGHT_MARKET, method="tfidf", top=5, progress=heard)
-    assert "Indexed sample-night-market" in heard
+    before = api.videos()
+    found = gaoneng.find(NIGHT_MARKET, method="tfidf", top=5)
+    assert api.videos() == before
     assert {"这段", "经典"} <= found.keywords.keys()
     assert sorted(round(clip.end / 190 - 0.25) for clip in found.clips) == [1, 2, 3, 4, 5]
 
@@ -120,7 +129,7 @@ def test_a_videos_own_labels_never_score_it(indexed_sample, tmp_path, method):
 def test_trying_an_offset_leaves_the_labelled_video_as_it_was(indexed_sample):
     before = api.videos()
     gaoneng.find(NOODLES, method="tfidf", reading=gaoneng.Reading(offset=20))
-    assert set(before) < set(api.videos())
+    assert api.videos() == before
 
 
 def test_find_never_replaces_a_labelled_video(tmp_path):
@@ -128,7 +137,7 @@ def test_find_never_replaces_a_labelled_video(tmp_path):
     api.index(paths, labels=sample.LABELS)
     before = api.videos()
     gaoneng.find(shutil.copy(NIGHT_MARKET, tmp_path / NOODLES.name), method="tfidf")
-    assert set(before) < set(api.videos())
+    assert api.videos() == before
 
 
 def test_another_download_of_the_only_labelled_video_learns_nothing_from_it(command, tmp_path):

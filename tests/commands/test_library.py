@@ -9,11 +9,10 @@ import gaoneng
 from gaoneng import api
 from gaoneng.comments import Comments
 from gaoneng.engine import embedded
-from gaoneng.indexing import windows
-from gaoneng.indexing.sources import listed_files
-from gaoneng.library import Library, Origin
-from gaoneng.timeline.video import Video
+from gaoneng.library import Library
+from gaoneng.recordings import reading
 from tests import sample
+from tests.reel.videos import make_video
 from tests.sample import Heard, chatter, write_json
 
 
@@ -42,7 +41,7 @@ def test_index_list_search_remove(command, engine_url):
 
 def test_indexing_again_reads_no_file(engine_url, indexed_sample, monkeypatch):
     before = api.search("这段经典")
-    monkeypatch.delattr(windows, "read_joined")
+    monkeypatch.delattr(reading, "read_file")
     assert len(api.index(sample.FILES).unchanged) == 6
     assert api.search("这段经典") == before
     assert sum(entry.labels for entry in api.videos()) == 25
@@ -118,10 +117,10 @@ def test_names_that_are_not_unicode_and_links_that_loop(command, tmp_path):
 
 def test_a_video_in_a_folder_whose_name_is_not_unicode(command, tmp_path):
     path = write_json(tmp_path / os.fsdecode(b"\xb2\xe2") / "ep.json", saying("假发"))
-    path.with_suffix(".mp4").touch()
-    done = command("index", tmp_path)
-    assert done.out == "1 added, 0 changed, 0 unchanged\n"
-    assert r"\xb2\xe2/ep.mp4: left out" in done.err
+    make_video(path.with_suffix(".mp4"), 2, sound=None)
+    assert command("index", tmp_path).out == "1 added, 0 changed, 0 unchanged\n"
+    (listed,) = command("list", "--json").rows
+    assert (listed["media"].endswith("ep.mp4"), listed["seconds"]) == (True, 2)
 
 
 def test_folders_that_are_passed_over_are_named(tmp_path, monkeypatch):
@@ -137,7 +136,7 @@ def test_folders_that_are_passed_over_are_named(tmp_path, monkeypatch):
         return scandir(path)
 
     monkeypatch.setattr(os, "scandir", refusing)
-    assert listed_files([tmp_path / "in"], progress=(heard := Heard())) == [tmp_path / "in/a.json"]
+    assert api.index(tmp_path / "in", progress=(heard := Heard())).added == ["a"]
     assert "private: skipped (Permission denied)" in heard
     assert "link: skipped" in heard
 
@@ -146,8 +145,9 @@ def test_many_files_of_one_stem_are_numbered_with_few_questions(tmp_path, monkey
     named, asked = Library.named, []
     monkeypatch.setattr(Library, "named", lambda *both: asked.append(both) or named(*both))
     with Library.open(tmp_path) as library, library.writing():
-        videos = (sample.video_of([(n, "草")], "danmaku") for n in range(100))
-        names = [library.save(video, Origin(video.digest, "")).name for video in videos]
+        names = [
+            sample.store(library, Comments.of([n], ["草"]), "danmaku").name for n in range(100)
+        ]
     assert names == ["danmaku", *(f"danmaku ({n})" for n in range(2, 101))]
     assert len(asked) < 100 * 15
 
@@ -187,7 +187,7 @@ def test_two_copies_of_a_file_are_each_read_once(tmp_path, monkeypatch):
     copies = [write_json(tmp_path / name / "film.json", saying("假发")) for name in "ab"]
     api.index(copies)
     with monkeypatch.context() as patch:
-        patch.delattr(windows, "read_joined")
+        patch.delattr(reading, "read_file")
         assert api.index(copies).unchanged == ["film", "film"]
     write_json(copies[1], saying("大鹅"))
     api.index(copies)
@@ -209,7 +209,7 @@ def test_the_index_is_rebuilt_from_the_library_alone(engine_url, tmp_path):
 def test_a_damaged_index_names_its_remedy(command, indexed_sample, tmp_path, damage):
     for segment in (tmp_path / "home" / "index").glob("*.segment"):
         segment.write_bytes(damage(segment.read_bytes()))
-    embedded._searcher.cache_clear()  # as in a new process
+    embedded._searchers.clear()  # as in a new process
     assert "gaoneng reindex" in command("search", "假发").refusal
     assert command("reindex").status == 0
     assert command("search", "假发", "--json").rows
@@ -285,7 +285,7 @@ def test_the_library_gives_back_every_column(tmp_path):
         automatic=True,
     )
     with Library.open(tmp_path) as library:
-        stored = library.video(library.save(Video("x", comments), Origin("x", ""))).comments
+        stored = library.video(sample.store(library, comments)).comments
     for column in ("times", "texts", "senders", "modes", "colours", "ids", "automatic"):
         assert list(getattr(stored, column)) == list(getattr(comments, column))
 

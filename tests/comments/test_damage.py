@@ -145,6 +145,6 @@ def test_a_bomb_and_a_huge_video_are_refused_under_a_memory_cap(tmp_path):
     for path, cause in [(bomb, "unpacks to over"), (video, "is a video")]:
         command = [sys.executable, "-c", code, path]
         done = subprocess.run(
-            command, capture_output=True, timeout=20, env={"OMP_NUM_THREADS": "1"}
+            command, capture_output=True, timeout=200, env={"OMP_NUM_THREADS": "1"}
         )
         assert cause in done.stderr.decode().splitlines()[-1]

@@ -1,6 +1,7 @@
 import pytest
 
-from gaoneng.comments import Reading, read_joined
+from gaoneng.api.loading import load
+from gaoneng.comments import Reading
 from gaoneng.errors import GaonengError
 from tests.comments.samples import ass, bilibili_xml, protobuf
 
@@ -15,7 +16,7 @@ def join(tmp_path):
         paths = [tmp_path / f"part{n}" for n in range(len(contents))]
         for path, content in zip(paths, contents, strict=True):
             path.write_bytes(content)
-        return read_joined(paths, Reading(offset=offset), lengths)
+        return load(paths, Reading(offset=offset), lengths).comments
 
     return join
 
@@ -71,21 +72,3 @@ def test_parts_that_do_not_say_where_they_lie_need_lengths(join):
     with pytest.raises(GaonengError, match="one length for each"):
         join(*parts, lengths=[1, 2, 3])
     assert join(*parts, lengths=[60]).times.tolist() == [1, 50, 62, 100]
-
-
-@pytest.mark.parametrize(
-    ("cells", "cause"),
-    [
-        (
-            [f"{hour % 24}:{minute:02}:07" for hour in range(22, 26) for minute in range(60)],
-            "midnight",
-        ),
-        ([f"{minute}:{second:02}:00" for minute in range(24, 40) for second in range(60)], "Excel"),
-        ([str(1001 * second) for second in range(195)], "time_ms"),
-    ],
-)
-def test_a_tables_times_that_are_likely_something_else_are_refused(read, cells, cause):
-    table = "time,text\n" + "".join(f"{cell},hello\n" for cell in cells)
-    with pytest.raises(GaonengError, match=cause):
-        read(table)
-    assert len(read(table, time_column="time")) == len(cells)

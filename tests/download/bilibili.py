@@ -18,6 +18,7 @@ class Danmaku(NamedTuple):
     seconds: float
     text: str
     mode: int = 1
+    needs_login: bool = False
 
 
 @dataclass
@@ -36,6 +37,8 @@ class Part:
         default_factory=lambda: [Danmaku(2, 12.5, "前方高能"), Danmaku(9, 400, "只在XML里")]
     )
     """What the XML holds."""
+    limit: int | None = None
+    """The XML's `maxlimit`; by default, it has been reached."""
 
 
 def _varint(number):
@@ -57,14 +60,14 @@ def segment(comments):
     return b"".join(_field(1, element(comment)) for comment in comments)
 
 
-def xml(comments):
+def xml(comments, limit=None):
     rows = "".join(
         f'<d p="{c.seconds:.5f},{c.mode},18,255,1700000000,0,u{c.id},{c.id},10">'
         f"{escape(c.text)}</d>"
         for c in comments
     )
     head = '<?xml version="1.0" encoding="UTF-8"?><i><chatserver>chat.bilibili.com</chatserver>'
-    return f"{head}<maxlimit>{len(comments)}</maxlimit>{rows}</i>".encode()
+    return f"{head}<maxlimit>{limit or len(comments)}</maxlimit>{rows}</i>".encode()
 
 
 class Bilibili:
@@ -88,7 +91,10 @@ class Bilibili:
             r"www\.bilibili\.com/bangumi/play/\w+": lambda _: (
                 '<script type="application/ld+json">{"itemListElement": []}</script>'
             ),
-            rf"{api}/x/web-interface/nav": lambda _: {"code": -101, "data": {"wbi_img": keys}},
+            rf"{api}/x/web-interface/nav": lambda asked: {
+                "code": 0 if _signed_in(asked) else -101,
+                "data": {"isLogin": _signed_in(asked), "wbi_img": keys},
+            },
             rf"{api}/x/player/pagelist": lambda _: {"code": 0, "data": self._pages()},
             rf"{api}/x/player/wbi/playurl": lambda asked: {"code": 0, "data": self._streams(asked)},
             rf"{api}/x/player/wbi/v2": lambda _: {"code": 0, "data": {}},
@@ -164,14 +170,16 @@ class Bilibili:
     def _segment(self, asked):
         index = int(asked.query["segment_index"]) - 1
         comments = self._part(asked.query["oid"]).comments
+        comments = [each for each in comments if _signed_in(asked) or not each.needs_login]
         return segment([comment for comment in comments if comment.seconds // 360 == index])
 
     def _xml(self, asked):
         part = self._part(asked.place.split("/")[1].removesuffix(".xml"))
         # The real host sends raw deflate, whatever the client accepts.
-        packed = zlib.compress(xml(part.sample), wbits=-15)
+        packed = zlib.compress(xml(part.sample, part.limit), wbits=-15)
         return Reply(packed, headers={"Content-Encoding": "deflate"})
 
 
 def _signed_in(asked):
-    return "SESSDATA=" in asked.headers.get("cookie", "")
+    """Any other login has been revoked."""
+    return "SESSDATA=secret" in asked.headers.get("cookie", "")

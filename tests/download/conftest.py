@@ -3,7 +3,7 @@ import subprocess
 import pytest
 from imageio_ffmpeg import get_ffmpeg_exe
 
-from gaoneng.download import patience
+from gaoneng.download import retry
 from tests.download.bilibili import SECONDS, Bilibili
 from tests.download.network import Web
 
@@ -13,7 +13,7 @@ def web(monkeypatch):
     """No test in this folder can reach anything else, and none really waits."""
     with Web() as server:
         server.capture(monkeypatch)
-        monkeypatch.setattr(patience, "sleep", server.sleep)
+        monkeypatch.setattr(retry, "sleep", server.sleep)
         yield server
 
 

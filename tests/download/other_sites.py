@@ -3,7 +3,7 @@
 import json
 
 from tests.download.bilibili import SECONDS
-from tests.download.network import ranged
+from tests.download.network import Reply, ranged
 
 
 class YouTube:
@@ -17,7 +17,7 @@ class YouTube:
         site = r"www\.youtube\.com"
         web.routes |= {
             rf"{site}/watch": self._watch_page,
-            rf"{site}/youtubei/v1/player": lambda _: self._player(),
+            rf"{site}/youtubei/v1/player": self._player,
             rf"{site}/youtubei/v1/next": lambda _: self._initial_data(),
             rf"{site}/live_chat_replay": lambda _: _script("ytInitialData", self._chat(0)),
             rf"{site}/youtubei/v1/live_chat/get_live_chat_replay": lambda asked: self._chat(
@@ -28,25 +28,32 @@ class YouTube:
             ),
         }
 
-    def _watch_page(self, _):
+    def _watch_page(self, asked):
         config = {
             "INNERTUBE_API_KEY": "key",
+            "PLAYER_JS_URL": "/s/player/0123abcd/player_ias.vflset/en_US/base.js",
             "INNERTUBE_CONTEXT": {"client": {"clientName": "WEB", "clientVersion": "2.0"}},
         }
-        return (
+        page = (
             f"<script>ytcfg.set({json.dumps(config)});</script>"
-            + _script("ytInitialPlayerResponse", self._player())
+            + _script("ytInitialPlayerResponse", self._player(asked))
             + _script("ytInitialData", self._initial_data())
         )
+        sign_out = "LOGIN_INFO=; Domain=.youtube.com; Path=/; Expires=Thu, 01 Jan 1970 00:00:01 GMT"
+        is_revoked = "LOGIN_INFO=revoked" in asked.headers.get("cookie", "")
+        return Reply(page, headers={"Set-Cookie": sign_out} if is_revoked else {})
 
     def _initial_data(self):
         chat = {"continuations": [{"reloadContinuationData": {"continuation": "0"}}]}
         bar = {"liveChatRenderer": chat} if self.has_chat else {}
         return {"contents": {"twoColumnWatchNextResults": {"conversationBar": bar}}}
 
-    def _player(self):
+    def _player(self, asked):
+        # An account's streams come with a challenge that only the player's JavaScript solves.
+        challenge = "&n=abc" * ("LOGIN_INFO=secret" in asked.headers.get("cookie", ""))
+
         def stream(itag, name, kind, **more):
-            url = f"https://rr1.googlevideo.com/videoplayback?name={name}"
+            url = f"https://rr1.googlevideo.com/videoplayback?name={name}{challenge}"
             return {"itag": itag, "url": url, "mimeType": kind, "bitrate": 1000, **more}
 
         streams = [
@@ -88,16 +95,15 @@ class Niconico:
         self.payment = {}
         delivery = r"delivery\.domand\.nicovideo\.jp"
         manifest = {"data": {"contentUrl": "https://delivery.domand.nicovideo.jp/main.m3u8"}}
-        comments = [
+        self.posted = 2
+        self.comments = [
             {"id": "1", "no": 1, "vposMs": 1500, "body": "うぽつ", "commands": [], "userId": "a"},
             {"id": "2", "no": 2, "vposMs": 90000, "body": "8888", "commands": [], "userId": "b"},
         ]
         web.routes |= {
-            r"www\.nicovideo\.jp/api/watch/v3(_guest)?/sm9": lambda _: self._watch(),
+            r"www\.nicovideo\.jp/api/watch/v3(_guest)?/sm9": self._watch,
             r"nvapi\.nicovideo\.jp/v1/watch/sm9/access-rights/hls": lambda _: manifest,
-            r"public\.nvcomment\.nicovideo\.jp/v1/threads": lambda _: {
-                "data": {"threads": [{"comments": comments}]}
-            },
+            r"public\.nvcomment\.nicovideo\.jp/v1/threads": self._threads,
             rf"{delivery}/main\.m3u8": lambda _: (
                 '#EXTM3U\n#EXT-X-MEDIA:TYPE=AUDIO,GROUP-ID="sound",NAME="Main",URI="sound.m3u8"\n'
                 '#EXT-X-STREAM-INF:BANDWIDTH=9000,CODECS="avc1.4d401e,mp4a.40.2",'
@@ -107,7 +113,13 @@ class Niconico:
             rf"{delivery}/\w+\.cmf": lambda asked: _half(media, asked),
         }
 
-    def _watch(self):
+    def _threads(self, asked):
+        in_japanese = json.loads(asked.body)["params"]["language"] == "ja-jp"
+        return {"data": {"threads": [{"comments": self.comments if in_japanese else []}]}}
+
+    def _watch(self, asked):
+        language = "ja-jp" if asked.headers["accept-language"].startswith("ja") else "en-us"
+        signed_in = "user_session=secret" in asked.headers.get("cookie", "")
         streams = {
             "videos": [{"id": "picture", "isAvailable": not self.payment}],
             "audios": [{"id": "sound", "isAvailable": True, "bitRate": 1000}],
@@ -115,10 +127,16 @@ class Niconico:
         }
         threads = {"server": "https://public.nvcomment.nicovideo.jp", "threadKey": "key"}
         data = {
-            "video": {"id": "sm9", "title": "陰陽師", "duration": SECONDS},
+            "video": {
+                "id": "sm9",
+                "title": "陰陽師",
+                "duration": SECONDS,
+                "count": {"comment": self.posted},
+            },
+            "viewer": {"id": 1} if signed_in else None,
             "media": {"domand": streams},
             "client": {"watchTrackId": "track"},
-            "comment": {"nvComment": threads | {"params": {"language": "ja-jp"}}},
+            "comment": {"nvComment": threads | {"params": {"language": language}}},
             "payment": {"video": self.payment},
         }
         return {"meta": {"status": 200}, "data": data}

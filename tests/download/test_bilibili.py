@@ -27,7 +27,7 @@ PAGE = f"https://www.bilibili.com/video/{BV}"
 
 def test_video_and_merged_comments_lie_side_by_side(bilibili):
     told = Told()
-    (part,) = download(BV, progress=told)
+    (part,) = download(BV, cookies=cookie_file(), progress=told)
 
     assert files_here() == [f"喜剧之王 [{BV}].danmaku.xml", f"喜剧之王 [{BV}].mp4"]
     assert video_name(part.comments) == part.video.stem

@@ -81,7 +81,7 @@ def test_comments_that_the_user_edited_are_kept(bilibili):
     download(BV, comments_only=True, refresh=True, progress=told)
 
     assert part.comments.read_text() == "mine"
-    assert "left as it is" in told.notes[0]
+    assert "left as it is" in told.notes[-1]
     assert texts(fetch(BV, comments_only=True)[0]) == MERGED
 
 
@@ -96,7 +96,7 @@ def test_other_file_of_the_same_name_is_not_replaced(bilibili, before):
 
 
 @pytest.mark.parametrize("damage", ["", "{", "[1]", '{"colour": 1}', None])
-def test_lost_ledger_costs_no_video(bilibili, web, damage):
+def test_lost_cache_costs_no_video(bilibili, web, damage):
     (part,) = download(BV)
     for path in home_folder().rglob("*.json"):
         path.write_text(damage or "")
@@ -115,7 +115,7 @@ def test_signing_in_gets_the_better_files_once(bilibili, web):
 
     assert height(download(BV)[0]) == 18
     download(BV, "copy")
-    bilibili.parts[0].comments.append(Danmaku(5, 799, "登录可见"))
+    bilibili.parts[0].comments.append(Danmaku(5, 799, "登录可见", needs_login=True))
     (part,) = download(BV, cookies=cookie_file())
     assert (height(part), texts(part)[-1]) == (36, "登录可见")
 

@@ -25,6 +25,8 @@ PASSING = {
     "412": Reply(status=412),
     "503": Reply(status=503),
     "json": TOO_QUICK,
+    "-352": Reply({"code": -352, "message": "风控校验失败"}),
+    "-401": Reply({"code": -401, "message": "非法访问"}),
     "cut off": Reply(b"\n" * 99, break_after=9),
 }
 LASTING = PASSING | {"404": Reply(status=404), "html": Reply("<html>1,2,3</html>")}
@@ -39,7 +41,7 @@ def test_passing_fault_is_waited_out(bilibili, web, place, fault):
     assert texts(fetch(BV, comments_only=True, progress=told)[0]) == MERGED
     first, second, third = (asked.at for asked in web.seen(place))
     assert third - second > second - first > 0.99
-    assert told.notes == []
+    assert ["signed out" in note for note in told.notes] == [True]
 
 
 def test_wait_that_the_site_asks_for_is_kept(bilibili, web):
@@ -53,6 +55,11 @@ def test_very_long_wait_is_left_to_the_user(bilibili, web):
     with pytest.raises(GaonengError, match="limiting requests; wait"):
         fetch(BV)
     assert len(web.asked) == 1
+
+
+def test_refused_streams_do_not_hold_up_the_comments(bilibili, web):
+    web.fail("playurl", PASSING["-352"])
+    assert texts(fetch(BV, comments_only=True)[0]) == MERGED
 
 
 @pytest.mark.parametrize("fault", LASTING)
@@ -86,7 +93,9 @@ def test_failed_refresh_keeps_the_whole_comments(bilibili, web):
     ("place", "reply", "says"),
     [
         (f"{SEGMENTS}|{SAMPLE}", TOO_QUICK, "limiting requests"),
-        ("/video/", Reply(status=412), "limiting requests"),
+        ("/video/", Reply(status=412), "limiting requests.*--cookies"),
+        (f"{SEGMENTS}|{SAMPLE}", PASSING["-352"], "limiting requests; wait"),
+        ("pagelist", PASSING["-401"], "limiting requests; wait"),
         ("/video/", Reply('window._riskdata_={"v_voucher":"x"}'), "limiting requests"),
         ("/video/", Reply(status=404), "HTTP 404; check that it plays"),
         ("/video/", Reply('window.__INITIAL_STATE__={"error":{"trueCode":-404}}'), "deleted"),

@@ -37,11 +37,13 @@ def scenes(url):
 def test_shards_with_unlike_words_score_as_one_index_does(cluster, tmp_path):
     odd = ['"', "a,b", "a:b", "a!b", "%41", "a+b", "${x}", "😂"]
     videos = [
-        Documents(f"v{n}!1", ["猫 " * n + "鱼", *["狗"] * n * n, odd[n]], ["小猫"] * (n * n + 2))
+        Documents(
+            f"v{n}!1", ["猫 " * n + "鱼", *["狗"] * n * n, odd[n]], *[["小猫"] * (n * n + 2)] * 2
+        )
         for n in range(8)
     ]
     cloud, one = SolrEngine(cluster.url("single"), "odd"), EmbeddedEngine(tmp_path / "index")
-    queries = [{"text": dict.fromkeys(["猫", "狗", *odd], 2.0), "pairs": {"小猫": 1.0}}]
+    queries = [{"text": dict.fromkeys(["猫", "狗", *odd], 2.0), "comments": {"小猫": 1.0}}]
     for each in (cloud, one):
         each.add(videos)
         each.add(videos[:2])
@@ -113,13 +115,14 @@ def test_with_a_node_killed_an_answer_is_whole_or_an_error(cluster, command, mon
         patch.setattr(SolrEngine, "rank", lambda *a: (rank(*a), cluster.nodes[1].kill())[0])
         assert not whole_or_error(single, before)
     assert not whole_or_error(single, before)
+    cluster.notice_death(1)
     wait_until(lambda: whole_or_error(doubled, before))
     wait_until(lambda: "not serving" in command("doctor", "--solr", doubled).out)
     restart()
 
     class Killer(Progress):
         def update(self, task, done, total):
-            if (task, done) == ("Indexing", 5):
+            if (task, done) == ("Indexing", 2):
                 cluster.nodes[1].kill()
 
     monkeypatch.setattr(engine, "BATCH_WINDOWS", 20)
@@ -129,6 +132,7 @@ def test_with_a_node_killed_an_answer_is_whole_or_an_error(cluster, command, mon
     api.index(sample.FILES)
     after = scenes(None)
     # With a second replica, indexing goes on once it has taken over.
+    cluster.notice_death(1)
     wait_until(lambda: whole_or_error(doubled, after))
     restart()
     assert api.index(sample.FILES, solr=single).failures == []

@@ -8,9 +8,13 @@ import subprocess
 import pytest
 
 from gaoneng import api
+from gaoneng.engine.solr import admin
+from gaoneng.engine.solr.connection import Connection
 from scripts import local_solr
 from tests import sample
 from tests.shared import CHECKOUT
+
+NEW_FIELD = '<field name="added" type="terms"/>'
 
 
 @pytest.fixture(scope="module")
@@ -24,8 +28,9 @@ def services():
 
 def as_the_image_runs(service, folder, port, renamed=None):
     """The image's fixed folders are moved under `folder`; its scripts are otherwise as shipped."""
-    scripts = shutil.copytree(local_solr.DISTRIBUTION / "docker" / "scripts", folder / "bin")
-    (folder / "initdb").mkdir()
+    shipped = local_solr.DISTRIBUTION / "docker" / "scripts"
+    scripts = shutil.copytree(shipped, folder / "bin", dirs_exist_ok=True)
+    (folder / "initdb").mkdir(exist_ok=True)
     moves = {
         "/var/solr": folder,
         "/opt/solr": local_solr.DISTRIBUTION,
@@ -63,22 +68,64 @@ def test_each_service_pins_solr_and_keeps_to_loopback(services):
         assert {v["target"]: v["type"] for v in service["volumes"]}["/var/solr"] == "volume"
 
 
-def test_the_default_service_makes_a_healthy_core(services, tmp_path):
+def test_the_default_service_makes_a_healthy_core(services, tmp_path, monkeypatch):
     service, port = services["solr"], local_solr.free_port()
     assert not is_healthy(service, port)
     with as_the_image_runs(service, tmp_path, port) as server:
         local_solr.wait_until(lambda: is_healthy(service, port), server)
         assert api.index(sample.NOODLES, solr=server.core).added == ["sample-noodle-master"]
+        assert "bin/solr create -c windows" in admin.update_command(Connection(server.core))
+        monkeypatch.setattr(admin, "COMPOSE_CORE", str(tmp_path / "data" / "windows"))
+        assert admin.update_command(Connection(server.core)).startswith("docker compose up")
 
 
-def test_the_cloud_profile_makes_a_cluster_of_two(services, tmp_path):
+def started(service, folder, configset):
+    """Run the start-up to the point at which it would run Solr, and give the core's folder."""
+    server = as_the_image_runs(service, folder, 8983, {"/configsets/windows": configset})
+    (folder / "bin" / "solr-foreground").write_text("#!/bin/sh\n")
+    assert server.start().process.wait() == 0
+    return folder / "data" / "windows"
+
+
+def test_each_start_brings_the_core_up_to_the_configset(services, tmp_path):
+    configset = shutil.copytree(local_solr.CONFIGSET, tmp_path / "configset")
+    schema, volume = configset / "conf" / "schema.xml", tmp_path / "volume"
+    (volume / "data" / "windows").mkdir(parents=True)  # as a start that failed left it
+    core = started(services["solr"], volume, configset)
+    assert (core / "core.properties").exists()
+    (index := core / "data").mkdir()
+    for old, new, is_kept in [
+        ("</schema>", f"{NEW_FIELD}\n</schema>", True),
+        ('name="norm" type="float"', 'name="norm" type="long"', False),
+    ]:
+        schema.write_text(schema.read_text().replace(old, new))
+        started(services["solr"], volume, configset)
+        assert new in (core / "conf" / "schema.xml").read_text()
+        assert index.exists() == is_kept
+
+
+def with_a_new_field(folder):
+    """The configset of a later release."""
+    later = shutil.copytree(local_solr.CONFIGSET, folder / "windows")
+    schema = later / "conf" / "schema.xml"
+    schema.write_text(schema.read_text().replace("</schema>", f"{NEW_FIELD}\n</schema>"))
+    return later
+
+
+def test_the_cloud_profile_makes_a_cluster_of_two(services, tmp_path, monkeypatch):
     first, second = local_solr.free_port(also=1000), local_solr.free_port()
     zookeeper = {"node1:9983": f"127.0.0.1:{first + 1000}"}
-    with (
-        as_the_image_runs(services["node1"], tmp_path / "1", first) as one,
-        as_the_image_runs(services["node2"], tmp_path / "2", second, zookeeper) as two,
-    ):
+    assert services["node2"]["depends_on"]["node1"]["condition"] == "service_healthy"
+    with as_the_image_runs(services["node1"], tmp_path / "1", first) as one:
         local_solr.wait_until(lambda: is_healthy(services["node1"], first), one)
-        local_solr.wait_until(lambda: is_healthy(services["node2"], second), two)
-        assert api.create_collection(solr=one.core) == 2
-        assert api.index(sample.NOODLES, solr=two.core).added == ["sample-noodle-master"]
+        with as_the_image_runs(services["node2"], tmp_path / "2", second, zookeeper) as two:
+            local_solr.wait_until(lambda: is_healthy(services["node2"], second), two)
+            assert api.create_collection(solr=one.core) == 2
+            assert api.index(sample.NOODLES, solr=two.core).added == ["sample-noodle-master"]
+            monkeypatch.setattr(admin, "CONFIGSET", with_a_new_field(tmp_path))
+            solr = Connection(two.core)
+            assert admin.differences(solr) == ["has no field added"]
+            assert admin.update_command(solr) == "gaoneng create-collection"
+            assert api.create_collection(solr=one.core) == 0
+            assert admin.differences(solr) == []
+            assert solr.client.search("*:*").hits

@@ -110,7 +110,7 @@ def test_a_video_that_solr_holds_in_part_is_made_whole(solr_url):
 
 def test_libraries_that_share_a_core_leave_each_other_alone(solr_url):
     other = SolrEngine(solr_url, "other")
-    other.add([Documents("x!1", ["假发"], [""])])
+    other.add([Documents("x!1", ["假发"], ["假 发"], [""])])
     try:
         api.index(sample.NIGHT_MARKET, solr=solr_url)
         api.reindex(solr=solr_url)

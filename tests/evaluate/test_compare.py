@@ -1,3 +1,5 @@
+import csv
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -8,10 +10,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
+import gaoneng
 from gaoneng import api
-from gaoneng.evaluate import metrics, protocols
+from gaoneng.evaluate import metrics, protocols, uncertainty
 from gaoneng.library import Library
+from gaoneng.methods.count import Count
 from gaoneng.methods.models import Model
+from gaoneng.timeline import fingerprint
 from gaoneng.timeline.clip import Clip
 from gaoneng.timeline.example import NEG, POS, UNKNOWN
 from gaoneng.timeline.spans import Span
@@ -111,9 +116,109 @@ def test_one_video_side_by_side(command, indexed_sample, tmp_path):
 def test_methods_that_cannot_learn_are_left_out_unless_asked_for(command):
     api.index(sample.NOODLES, labels=sample.LABELS)
     done = command("compare", "--json")
-    assert [row["method"] for row in done.rows] == ["reaction", "count"]
+    assert [row["method"] for row in done.rows] == ["reaction", "count", "random"]
     assert "Left out: tfidf" in done.err
     assert "--labels" in command("compare", "--method", "tfidf").refusal
+
+
+def test_intervals_and_tests_agree_with_scipy():
+    from scipy import stats
+
+    for size in (2, 5, 12, 40):
+        values = np.random.default_rng(size).normal(0.3, 1, size)
+        means = [[np.delete(values, out).mean()] for out in range(size)]
+        expected = stats.sem(values) * stats.t.ppf(0.975, size - 1)
+        assert uncertainty.margins(means)[0] == pytest.approx(expected, rel=1e-5)
+        theirs = stats.permutation_test([values], np.mean, permutation_type="samples", rng=0)
+        tolerance = 0.02 if size > uncertainty.MOST_EXACT else 0
+        assert uncertainty.paired_p(values) == pytest.approx(theirs.pvalue, abs=tolerance)
+    assert uncertainty.holm({"a": 0.04, "b": 0.01, "c": 0.03}) == {"b": 0.03, "c": 0.06, "a": 0.06}
+
+
+def test_figures_come_with_intervals_a_test_and_a_baseline(command):
+    line = "compare", "--method", "random", "--method", "count", *FOLDERS, "--seeds", "8"
+    random, count = command(*line, "--json").rows
+    assert (random["best"], random["seeds"], "p" in count) == ("count", 8, False)
+    assert random["p"] == 2 / 2**5  # worse on each of five videos
+    assert random["auc"] == pytest.approx(0.5, abs=0.06)
+    assert count["ap_seed_sd"] == 0 < random["ap_seed_sd"]
+    assert random["chance_ap"] < count["intervals"]["ap"][0] < count["ap"]
+    assert "fewer than 6 videos" in command(*line[:-2]).out
+
+
+@pytest.fixture
+def two_sets(tmp_path):
+    """The options for each: three labelled videos, then two others and one of those three."""
+    files = [path for path in sample.FILES if path != sample.NIGHT_MARKET]
+    for name, paths in (("first", files[:3]), ("second_set", files[2:])):
+        (folder := tmp_path / name / "data").mkdir(parents=True)
+        for path in paths:
+            shutil.copy(path, folder)
+    return [(tmp_path / name / "data", sample.LABELS) for name in ("first", "second_set")]
+
+
+def test_several_sets_make_one_table_in_each_format(command, two_sets, tmp_path):
+    line = ["compare", "--method", "count"]
+    line += [word for data, labels in two_sets for word in ("--data", data, "--labels", labels)]
+    rows = command(*line, "--json", "-o", table := tmp_path / "figures.csv").rows
+    assert [(row["set"], row["videos"]) for row in rows] == [("first", 3), ("second_set", 3)]
+    saved = list(csv.DictReader(table.read_text().splitlines()))
+    assert [(float(row["ap"]), float(row["ap_high"])) for row in saved] == [
+        (row["ap"], row["intervals"]["ap"][1]) for row in rows
+    ]
+    assert "| second\\_set | count | 0." in command(*line, "--format", "markdown").out
+    latex = command(*line, "--format", "latex").out
+    assert "second\\_set & count & 0." in latex
+    assert latex.isascii()
+    assert "both folders for each set" in command(*line[:-2]).refusal
+    assert ".tex" in command(*line, "-o", tmp_path / "figures.doc").refusal
+
+
+def test_training_on_one_set_and_testing_on_another(two_sets):
+    learnt = []
+
+    class Spy(gaoneng.Method):
+        def fit(self, examples):
+            learnt.extend(example.video.name for example in examples)
+
+        def score(self, video):
+            return video.each_second()
+
+    (train_data, labels), (data, _) = two_sets
+    (result,) = gaoneng.compare(
+        [Spy], data=data, labels=labels, train_data=train_data, train_labels=labels
+    )
+    assert (result.method, result.set, result.trained_on) == ("Spy", "second_set", "first")
+    assert learnt == ["sample-cat-detective", "sample-last-ferry"]
+    assert result.videos == ["sample-moon-courier", "sample-noodle-master", "sample-rooftop-band"]
+    assert gaoneng.find(sample.NOODLES, method=Count, all=True).method == "Count"
+
+
+def test_a_method_takes_parameters(command):
+    methods = "--method", "count:deviations=-0.5", "--method", "count"
+    loose, usual = command("compare", *methods, *FOLDERS, "--json").rows
+    assert (loose["method"], loose["recall"] > usual["recall"]) == (methods[1], True)
+    for method, cause in [
+        ("tfidf:words=5", "it has least_videos=3, terms=100"),
+        ("tfidf:terms=0", "from 1 to 400"),
+        ("count:deviations=nan", "a number"),
+    ]:
+        assert cause in command("compare", "--method", method, *FOLDERS).refusal
+
+
+def test_copies_are_grouped_without_comparing_every_pair(monkeypatch):
+    stock = [(n * 7, f"常见的话{n}", "x") for n in range(20)]
+    videos = [
+        sample.video_of([*sample.chatter(600, 0.3, n), *((t * (n + 1), *s) for t, *s in stock)])
+        for n in range(6)
+    ]
+    videos.append(videos[1].moved(7))
+    compared, same_video = [], fingerprint.same_video
+    monkeypatch.setattr(
+        fingerprint, "same_video", lambda *two: compared.append(two) or same_video(*two)
+    )
+    assert protocols.copy_groups(videos) == [0, 1, 2, 3, 4, 5, 1]
+    assert len(compared) == 1
 
 
 def test_the_sweep(command, indexed_sample):

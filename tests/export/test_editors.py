@@ -22,6 +22,8 @@ from gaoneng.errors import GaonengError
 from gaoneng.export.editors import FORMATS, format_clips
 from gaoneng.export.timelines import TIMELINE_RATES, timeline_rate
 from gaoneng.timeline.clip import Clip
+from gaoneng.timeline.part import Part
+from gaoneng.timeline.video import Video
 
 CLIPS = [
     Clip(5352, 5400.5, 9, "我养你啊", ("养",), ("泪目",)),
@@ -46,8 +48,8 @@ hostile_text = st.lists(
 ).map("".join)
 
 
-def export(name, clips=CLIPS, video="喜剧之王", **known):
-    return format_clips(name, clips, video=video, **known)
+def export(name, clips=CLIPS, video="喜剧之王", media=None, duration=None, frame_rate=None):
+    return format_clips(name, clips, Video.of(video, [Part(video, media, duration)]), frame_rate)
 
 
 def read_timeline(name, text, rate):
@@ -205,8 +207,9 @@ def test_srt_shows_each_title_during_its_clip():
     assert [cue.plaintext for cue in cues] == TITLES
 
 
-def test_labels_are_in_time_order():
-    assert export("labels", CLIPS[::-1][:2]) == "00:01:01 00:01:30\n00:11:40 00:12:10\n"
+def test_labels_are_in_time_order_with_their_titles():
+    lines = ["00:11:40 00:12:10 Clip 2", "01:29:12 01:30:00.5 我养你啊"]
+    assert export("labels", CLIPS[::2]).splitlines() == lines
 
 
 @pytest.mark.parametrize(

@@ -113,8 +113,8 @@ def test_solr_wiped_during_a_search_gives_the_whole_answer(own_solr, update, mon
 
 def test_a_search_passes_over_what_another_process_has_half_sent(solr_url, update):
     update.run(solr=solr_url)
-    with Library.open(home_folder()) as library, library.engines.locked(None):
-        film = f"{library.id}-{library.named('film3').id}"
+    with Library.open(home_folder()) as library, library.index_state.locked(None):
+        film = f"{library.index_state.copy_id()}-{library.named('film3').id}"
         pysolr.Solr(solr_url).delete(q=f"id:/{film}\\!.*00005./", commit=True)
         assert bookends(solr_url) == sorted(update.after.keys() - {"film3"})
         api.search("bookend", solr=solr_url, progress=(heard := Heard()))
@@ -129,7 +129,7 @@ def test_an_indexer_waits_its_turn_and_says_so(update):
                 raise TimeoutError
 
     update.reset()
-    with Library.open(home_folder()) as library, library.engines.locked(None):
+    with Library.open(home_folder()) as library, library.index_state.locked(None):
         with pytest.raises(TimeoutError):
             update.run(progress=Waits())
         assert stored() == update.before

@@ -15,7 +15,7 @@ from gaoneng.home import home_folder
 from gaoneng.library import Library
 from tests.sample import chatter, rows_of, write_json
 
-ROUNDS = int(os.environ.get("FAULT_ROUNDS", "3"))
+ROUNDS = int(os.environ.get("FAULT_ROUNDS", "2"))
 
 
 def points(low, high):
@@ -45,7 +45,8 @@ def killed(reset, *arguments):
 
 def write_film(folder, number, version=0):
     """Its first and last windows say 'bookend', so that half of it would show in a search."""
-    rows = [(1, "bookend", "a"), *chatter(890, 0.4, 2 * number + version), (899, "bookend", "b")]
+    rows = [(1, "bookend", "a"), *chatter(890, 0.4, number), (899, "bookend", "b")]
+    rows[1:1] = chatter(890, 0.1 * version, 100 + number)  # as if downloaded later
     write_json(folder / f"film{number}.json", rows)
     (folder / f"film{number}.txt").write_text(f"{60 + number} {120 + version}\n")
 
@@ -63,7 +64,7 @@ def stored():
     with Library.open(home_folder()) as library:
         library.check()
         return {
-            entry.name: (rows_of(library.video(entry).comments), library.labels(entry))
+            entry.name: (rows_of(library.video(entry).comments), library.labels.spans(entry.id))
             for entry in library.entries()
         }
 

@@ -19,7 +19,8 @@ WRITING = tuple(
     f"gaoneng/{name}.py"
     for name in (
         *("files", "database", "parallel", "library/store", "library/migrations"),
-        *("library/engines", "indexing/adding", "indexing/index", "engine/embedded"),
+        *("library/index_state", "library/parts", "library/placing", "api/ingesting"),
+        *("indexing/index", "engine/embedded"),
         *("methods/models", "api/training", "reel/destination", "reel/cutter", "reel/mux"),
     )
 )

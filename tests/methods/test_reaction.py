@@ -103,6 +103,20 @@ def test_adapting_learns_the_users_taste_and_leaves_other_audiences_alone(tmp_pa
     assert (restored.curve(stranger).scores == strangers).all()
 
 
+def test_find_says_which_model_scored_each_video(tmp_path):
+    method, path, heard = shipped(), tmp_path / "own.npz", sample.Heard()
+    method.fit([own_taste(0)])
+    Model("reaction", method.setup.windowing, method.weights()).write(path)
+
+    def model(**options):
+        found = gaoneng.find(own_taste(9).video, progress=heard, **options)
+        return found.as_dict()["model"], "scored by the shipped model" in heard
+
+    assert model() == ("shipped", False)
+    assert model(model=path) == ("trained", False)
+    assert model(model=path, kind="live") == ("shipped", True)
+
+
 def test_unreviewed_time_teaches_nothing():
     example = own_taste(0)
     partly = replace(example, labels=example.labels[:2], rejected=[])

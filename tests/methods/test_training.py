@@ -11,12 +11,15 @@ import pytest
 
 import gaoneng
 from gaoneng import api
+from gaoneng.home import home_folder
+from gaoneng.library import Library
 from gaoneng.methods import models
 from gaoneng.methods.base import Setup
 from gaoneng.methods.embedding import UNK
 from gaoneng.methods.models import Model, own_model_path
 from gaoneng.methods.reaction.method import Reaction
 from gaoneng.methods.word2vec import WeightedWord2Vec, Word2Vec
+from gaoneng.timeline.clip import Clip
 from gaoneng.timeline.example import Example
 from gaoneng.timeline.spans import Span
 from gaoneng.timeline.windows import Windowing
@@ -99,15 +102,59 @@ def test_one_labelled_video_cannot_unseat_the_shipped_model():
     assert (result.saved, result.kept_because) == (None, "too few videos have labels to test it")
 
 
+def keep_only(path):
+    """Index a sample video, with its labels as kept clips and nothing rejected."""
+    api.index(path)
+    with Library.open(home_folder()) as library:
+        entry = library.named(path.stem)
+        for span in sample.example_of(path).labels:
+            library.reviews.add(entry.id, Clip(*span), "kept")
+
+
+def test_videos_with_only_kept_clips_are_never_scored(command):
+    for path in sample.FILES[:2]:
+        keep_only(path)
+    (result,) = api.train("reaction")
+    assert (result.before, result.after, result.saved) == (None, None, None)
+    assert result.kept_because == "no video has both kept and rejected clips"
+    for option in ([], ["--sweep"], ["--protocol", "shuffled"]):
+        assert "nothing can be scored" in command("compare", *option).refusal
+
+
+def test_videos_with_only_kept_clips_are_learnt_from():
+    for path in sample.FILES[:2]:
+        keep_only(path)
+    api.index(NOODLES, labels=sample.LABELS)
+    (result,) = api.train("reaction")
+    assert result.before != result.after < 1
+    (compared,) = api.compare(["tfidf"])
+    assert compared.videos == [NOODLES.stem]
+
+
+def test_a_model_that_no_left_out_video_could_test_is_not_installed(tmp_path):
+    """A film teaches nothing of a stream, so both score as before: that proves nothing."""
+    for name, word in (("film", "这部电影"), ("stream", "streamer LUL")):
+        rows = sample.chatter(900, seed=len(name))
+        rows += [(300 + n / 4, word, f"fan{n}") for n in range(60)]
+        sample.write_json(tmp_path / "data" / f"{name}.json", rows)
+        (tmp_path / f"{name}.txt").write_text("290 310\n")
+    api.index(tmp_path / "data", labels=tmp_path)
+    (result,) = api.train("reaction")
+    assert (result.saved, result.kept_because) == (None, "the videos are too unlike to test it")
+
+
 def test_training_without_labels_names_the_remedy(command):
     assert "--labels" in command("train").refusal
     assert "nothing to train" in command("train", "--method", "tfidf").err
 
 
-def test_train_replaces_no_file_but_a_model(command, indexed_sample, tmp_path):
-    library = tmp_path / "home" / "library.sqlite"
-    assert "is no model" in command("train", "--method", "reaction", "-o", library).refusal
+def test_train_replaces_only_its_own_file_unless_told_to(command, indexed_sample, tmp_path):
+    train, path = ("train", "--method", "reaction", "-o"), tmp_path / "notes.npz"
+    assert "inputs" in command(*train, tmp_path / "home" / "library.sqlite", "--overwrite").refusal
     assert len(api.videos()) == 6
+    path.write_text("mine")
+    assert "--overwrite" in command(*train, path).refusal
+    assert command(*train, path, "--overwrite").status == command(*train, path).status == 0
 
 
 class Trap:

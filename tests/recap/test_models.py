@@ -8,10 +8,10 @@ from gaoneng import api
 from gaoneng.api import recapping
 from gaoneng.errors import GaonengError
 from gaoneng.home import home_folder
-from gaoneng.recap import writing
-from gaoneng.recap.candidates import Candidate
-from gaoneng.recap.memo import Memo
-from gaoneng.recap.models import Encoder
+from gaoneng.recap import abstractive
+from gaoneng.recap.cache import AnswerCache
+from gaoneng.recap.candidates import CandidateSentence
+from gaoneng.recap.models import SentenceEncoder
 from gaoneng.recap.outline import Outline
 from gaoneng.recap.reading import read_story
 from gaoneng.recap.selecting import select
@@ -27,7 +27,7 @@ def recap(progress, **options):
 
 
 def sentence(text, order=0, follows=None):
-    return Candidate(text, 0, order, 0, 1, follows=follows, written=True)
+    return CandidateSentence(text, 0, order, 0, 1, follows=follows, written=True)
 
 
 def test_a_recap_is_written_and_a_second_run_writes_nothing():
@@ -44,21 +44,32 @@ def test_a_recap_is_written_and_a_second_run_writes_nothing():
     )
 
 
+def test_each_written_sentence_is_printed_with_a_mark_and_its_source(command):
+    out = command("recap", FOUNTAIN, "--model", SMALL, "--checker", "none", "--words", 150).out
+    body, sources = out.split(f"\n† {SMALL} wrote these sentences")
+    _, *notes = sources.strip().split("\n\n")
+    assert "".join(notes).count("†") == body.count("†") > 0
+    for note in notes:
+        sentences, *lines = note.split("\n  > ")
+        assert all(f"†{each.strip()}" in body for each in sentences.split("†")[1:])
+        assert lines
+        assert all(line.split(": ", 1)[-1] in OUTLINE.story.text for line in lines)
+
+
 def test_an_interrupted_run_resumes(monkeypatch):
     class Interrupted(Told):
         def update(self, task, done, total):
             if task == "Summarising scenes" and done >= 2:
                 raise KeyboardInterrupt
 
-    monkeypatch.setattr(writing, "BATCH", 3)
+    monkeypatch.setattr(abstractive, "BATCH", 2)
     with pytest.raises(KeyboardInterrupt):
         recap(Interrupted())
     assert len(list((home_folder() / "recaps").iterdir())) == 2
     resumed = Told()
     assert recap(resumed).model == SMALL
     done = [done for task, done, _ in resumed.tasks if task == "Summarising scenes"]
-    assert done == sorted(done)
-    assert 2 == done[0] < done[-1] < 5
+    assert done == [2, 4]
 
 
 def test_a_model_loads_from_a_folder_and_a_changed_one_starts_afresh(tmp_path):
@@ -70,7 +81,7 @@ def test_a_model_loads_from_a_folder_and_a_changed_one_starts_afresh(tmp_path):
         recap(Told(), model=folder)
     AutoTokenizer.from_pretrained(SMALL).save_pretrained(folder)
     assert recap(Told(), model=folder).model == str(folder)
-    assert Memo(str(folder)).get(OUTLINE.sequences[0].dialogue)
+    assert AnswerCache(str(folder)).get(OUTLINE.sequences[0].dialogue)
     (folder / "model.safetensors").rename(folder / "pytorch_model.bin")
     with pytest.raises(GaonengError, match="safetensors"):
         recap(Told(), model=folder)
@@ -78,7 +89,7 @@ def test_a_model_loads_from_a_folder_and_a_changed_one_starts_afresh(tmp_path):
 
 def test_a_chat_model_can_summarise():
     chat = Summariser("HuggingFaceTB/SmolLM2-135M-Instruct", Told())
-    office, ferry = chat.summarise([OUTLINE.sequences[n].text for n in (1, 3)], lambda _: None)
+    office, ferry = chat.summarise([OUTLINE.sequences[n].text for n in (1, 3)])
     assert "Summarize" not in office
     assert "contract" in office
     assert "ferry" in ferry
@@ -87,7 +98,7 @@ def test_a_chat_model_can_summarise():
 def test_the_checker_drops_what_the_scenes_do_not_say_and_what_leans_on_it():
     true, false = sentence("Mara burns a letter."), sentence("Otto burns the radio.", 1)
     written = [true, false, sentence("He mends the old radio.", 2, follows=false)]
-    assert writing.Verifier(recapping.CHECKER, Told()).entailed(OUTLINE, written) == [true]
+    assert abstractive.CachedChecker(recapping.CHECKER, Told()).entailed(OUTLINE, written) == [true]
 
 
 def test_a_default_checker_that_cannot_be_had_is_noted(tmp_path, monkeypatch):
@@ -106,13 +117,13 @@ def test_the_encoder_keeps_a_thing_from_being_said_twice():
         sentence("Otto mends the old radio.", 2),
     ]
     assert len(select(twice, OUTLINE, 50)) == 3
-    assert len(select(twice, OUTLINE, 50, Encoder(recapping.ENCODER, Told()))) == 2
+    assert len(select(twice, OUTLINE, 50, SentenceEncoder(recapping.ENCODER, Told()))) == 2
 
 
 def test_a_chosen_model_that_cannot_write_chinese_leads_to_extraction(tmp_path):
     told = Told()
     path = saved(tmp_path, srt(cues_of(CHINESE)))
-    assert api.recap(path, model=SMALL, progress=told) == api.recap(path, fast=True)
+    assert api.recap(path, model=SMALL, progress=told) == api.recap(path)
     assert f"{SMALL} cannot write Chinese" in told.notes[0]
 
 

@@ -6,15 +6,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gaoneng.recap import merging
-from gaoneng.recap.candidates import Candidate, extracted
+from gaoneng.recap.candidates import CandidateSentence, extracted
 from gaoneng.recap.grounding import evidence_for, is_grounded
 from gaoneng.recap.language import language_of, length, sentences_of
 from gaoneng.recap.outline import Outline
+from gaoneng.recap.pipeline import make_recap, to_summarise
 from gaoneng.recap.reading import read_story
 from gaoneng.recap.result import Passage, Recap
 from gaoneng.recap.selecting import select
-from gaoneng.recap.story import Line, Scene, Story
-from gaoneng.recap.telling import tell, to_summarise
+from gaoneng.recap.story import Line, ScriptScene, Story
 from gaoneng.recap.topics import fit_topics
 from gaoneng.timeline.labels import read_labels
 from gaoneng.timeline.spans import Span
@@ -35,7 +35,7 @@ def test_neighbours_merge_only_if_they_share_a_main_character():
 
 @given(st.lists(st.lists(st.integers(1, 100), max_size=12), min_size=1, max_size=8))
 def test_sequences_hold_every_line_in_order_and_fit_the_model(sizes):
-    story = Story(tuple(Scene(tuple(Line("so " * n, "Ann") for n in each)) for each in sizes))
+    story = Story(tuple(ScriptScene(tuple(Line("so " * n, "Ann") for n in each)) for each in sizes))
     sequences = Outline(story).sequences
     assert [line for sequence in sequences for line in sequence.lines] == story.lines
     assert all(sequence.length <= merging.LONGEST + 100 for sequence in sequences)
@@ -92,9 +92,12 @@ def test_a_summary_is_set_where_its_dialogue_is():
         Line("Ann drives the stolen lorry across the border."),
         Line("Nice weather. " * 90, "Bo"),
     )
-    written = Candidate("Ann knows where the gold is.", 0, 0, 0, 0, written=True)
-    told = tell(Outline(Story((Scene(lines),))), 50, [written])
-    assert sentences_of(told.summary) == [lines[0].text, written.text, lines[2].text]
+    written = CandidateSentence("Ann knows where the gold is.", 0, 0, 0, 0, written=True)
+    told = make_recap(Outline(Story((ScriptScene(lines),))), 50, [written])
+    assert told.summary == f"{lines[0].text} †{written.text} {lines[2].text}"
+    before, marked, after = told.as_dict()["scenes"][0]["lines"]
+    assert [line["written"] for line in (before, marked, after)] == [False, True, False]
+    assert {"text": "The gold is in the cellar.", "speaker": "Ann"} in marked["source"]
 
 
 @pytest.mark.parametrize(("cheered", "start"), [(None, 40), (80, 80)])
@@ -104,19 +107,19 @@ def test_a_summary_of_subtitles_is_timed_by_its_chief_exchange(cheered, start):
     texts[8] = "I would give all my gold for a cup of tea."
     lines = tuple(Line(text, "", Span(10 * n, 10 * n + 3)) for n, text in enumerate(texts))
     curve = np.arange(90) == cheered
-    written = Candidate("The gold is in the cellar.", 0, 0, 0, 0, Span(0, 83), written=True)
-    told = tell(Outline(Story((Scene(lines),)), curve * 1.0), 50, [written])
+    written = CandidateSentence("The gold is in the cellar.", 0, 0, 0, 0, Span(0, 83), written=True)
+    told = make_recap(Outline(Story((ScriptScene(lines),)), curve * 1.0), 50, [written])
     assert [passage.span for passage in told.passages] == [Span(start, start + 3)]
 
 
 def test_dialogue_is_summarised_before_action_and_a_death_is_told_from_any_scene():
-    action = Scene((Line("Ann searches the ruined factory for the missing map. " * 30),))
-    talk = Scene((Line("We must find the map before the general does. " * 20, "Ann"),))
-    death = Scene((Line("Ann falls dead."), Line("Rain. " * 100)))
+    action = ScriptScene((Line("Ann searches the ruined factory for the missing map. " * 30),))
+    talk = ScriptScene((Line("We must find the map before the general does. " * 20, "Ann"),))
+    death = ScriptScene((Line("Ann falls dead."), Line("Rain. " * 100)))
     outline = Outline(Story((*[action, talk] * 8, death, *[action] * 8)), merge=False)
     assert set(range(1, 16, 2)) <= set(to_summarise(outline, 400))
     assert 16 not in outline.most_salient(6)
-    assert "Ann falls dead." in tell(outline, 50).summary
+    assert "Ann falls dead." in make_recap(outline, 50).summary
 
 
 @pytest.mark.parametrize(
@@ -136,7 +139,7 @@ def test_fates(sentence, fate):
 
 def test_evidence_is_the_lines_that_bear_on_a_claim():
     filler = [Line(f"Rain falls on roof number {n} all through the night.") for n in range(40)]
-    sequence = merging.Sequence((*filler, Line("I hid the key.", "Ann"), *filler), (0,) * 81)
+    sequence = merging.SceneSequence((*filler, Line("I hid the key.", "Ann"), *filler), (0,) * 81)
     evidence = evidence_for("Ann hides a key.", sequence)
     assert 'Ann says, "I hid the key."' in evidence
     assert length(evidence) < 130

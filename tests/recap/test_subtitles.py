@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from gaoneng.errors import GaonengError
 from gaoneng.recap.reading import read_story
-from gaoneng.recap.subtitles import LONGEST_SCENE, SCENE_PAUSE, parse_subtitles
+from gaoneng.recap.subtitles import LONGEST_SCENE, SCENE_PAUSE, scenes_of
+from gaoneng.speech.subtitles import parse_subtitles
 from tests.recap.stories import CHINESE, HEIST, Told, ass, cues_of, saved, srt, story_of, vtt
 
 CUES = cues_of(HEIST)
@@ -87,7 +88,8 @@ def test_no_line_is_lost_and_no_scene_is_long_or_holds_a_long_pause(hundredths):
     for number, (pause, length) in enumerate(hundredths):
         cues.append(((now + pause) / 100, (now := now + pause + length) / 100, f"Line {number}."))
     for write in (srt, vtt, ass):
-        scenes, damaged = parse_subtitles(write(cues))
+        rows, damaged = parse_subtitles(write(cues))
+        scenes = scenes_of(rows)
         assert not damaged
         assert [(*line.span, line.text) for scene in scenes for line in scene.lines] == cues
         for spans in ([line.span for line in scene.lines] for scene in scenes):

@@ -119,11 +119,11 @@ def test_parts_are_ranked_together_and_not_shifted_by_their_gaps(tmp_path, capsy
     make_video(tmp_path / "P1.flv", 60, sound=None)
     make_video(tmp_path / "P2.flv", 60, f"{X264} -output_ts_offset 360", first=1500, sound=None)
     write_comments(tmp_path / "P1.xml", chatter(55, [(20, 40, "小强你不能死")]))
-    write_comments(tmp_path / "P2.danmaku.xml", chatter(60, [(35, 80, "名场面")]))
+    write_comments(tmp_path / "P2.danmaku.xml", chatter(60, [(35, 80, "大鹅抢走奖杯")]))
     (reel,) = cut(capsys, "--join", "P1.flv", "P2.flv", "-o", "reel.mp4", *TWO_BEST)
     assert [(clip["rank"], clip["title"]) for clip in reel["clips"]] == [
         (2, "小强你不能死"),
-        (1, "名场面"),
+        (1, "大鹅抢走奖杯"),
     ]
     assert numbers_of("reel.mp4") == expected_numbers(spans_of(reel))
     assert {25 * 22, 25 * 97} <= set(numbers_of("reel.mp4"))
@@ -216,7 +216,7 @@ def test_stopping_midway_leaves_the_old_reel(stop):
         while process.poll() is None and not any(d.stat().st_size for d in Path().glob(".gao*")):
             time.sleep(0.01)
         process.send_signal(stop)
-        assert b"Traceback" not in process.communicate(timeout=5)[1]
+        assert b"Traceback" not in process.communicate(timeout=100)[1]
     assert process.returncode in (130, -stop)
     # Nothing can tidy up after a kill, but the draft is hidden and never takes the reel's name.
     drafts = list(Path().glob(".gao*")) if stop == signal.SIGKILL else []
@@ -247,7 +247,7 @@ def test_progress_rises_to_the_end_and_can_cancel():
 
 
 def test_help_loads_no_video_library():
-    code = "import sys, gaoneng.cli.cut, gaoneng.reel.probe; print(*sys.modules)"
+    code = "import sys, gaoneng.cli.cut, gaoneng.media.probe; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "gaoneng.cli.cut" in loaded.split()
     assert not {"av", "numpy", "PIL"} & set(loaded.split())

@@ -89,8 +89,8 @@ def test_comments_fly_at_their_time_in_their_colour(tmp_path, cut):
     shown = as_shown(reel.path, (640, 360))
     red, green, blue = (2 * shown[..., n] - shown.sum(axis=3) > 60 for n in range(3))
     edges = [np.flatnonzero(frame.any(axis=0))[0] for frame in red]
-    # Sent a second before the clip, and about 75 pixels wide, it crosses in eight seconds.
-    assert edges == pytest.approx(640 - 715 * (1 + np.arange(60) / 25) / 8, abs=6)
+    # Sent a second before the clip, and about 60 pixels wide, it crosses in eight seconds.
+    assert edges == pytest.approx(640 - 700 * (1 + np.arange(60) / 25) / 8, abs=6)
     assert not green[:25].any()
     assert 0 < green[-1].any(axis=1).sum() < 24
     assert not blue.any()

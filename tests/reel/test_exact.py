@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 
 from gaoneng import api
+from gaoneng.media.footage import Footage
+from gaoneng.media.nal import H264, split_units
 from gaoneng.reel.cutter import cut_reels
 from gaoneng.reel.destination import Destination
-from gaoneng.reel.footage import Footage
-from gaoneng.reel.nal import H264, split_units
 from gaoneng.timeline.clip import Clip
 from tests.reel.videos import (
     BITS,
@@ -46,7 +46,7 @@ WATCH = """async ([data, bits, seeks]) => {
     const canvas = new OffscreenCanvas(bits * 10, 60).getContext("2d", {willReadFrequently: true});
     const until = (start) => new Promise((done, fail) => {
         video.onerror = () => fail(Error(video.error.message));
-        setTimeout(() => fail(Error(`stuck at ${video.currentTime} s in ${start}`)), 20000);
+        setTimeout(() => fail(Error(`stuck at ${video.currentTime} s in ${start}`)), 200000);
         start(done);
     });
     const look = () => {

@@ -6,7 +6,8 @@ import av
 import numpy as np
 import pytest
 
-from gaoneng.reel.probe import probe
+from gaoneng.media.nal import Hevc, split_units
+from gaoneng.media.probe import probe
 from tests.reel.videos import (
     AAC,
     AV1,
@@ -154,3 +155,27 @@ def test_tags_in_a_legacy_encoding_are_no_obstacle(tmp_path, cut):
     source = make_video(tmp_path / "a.mp4", options=f"{X264} -metadata title=PLACEHOLDER0")
     source.write_bytes(source.read_bytes().replace(b"PLACEHOLDER0", "直播录像回放".encode("gbk")))
     assert numbers_of(cut(source, SPANS).path) == expected_numbers(SPANS)
+
+
+@pytest.mark.parametrize("second", ["", ":temporal-layers=2", ":signhide=1:cbqpoffs=4"])
+def test_hevc_reels_are_hvc1_as_apples_players_need(tmp_path, cut, second):
+    """The source is two encodes, which may differ in their SPS or only in their PPS."""
+    parts = [
+        make_video(tmp_path / "1.ts", 2.4, X265, sound=None),
+        make_video(tmp_path / "2.ts", 4.8, X265 + second, first=60, sound=None),
+    ]
+    reel = cut(parts, [(0.4, 6.8)])
+    again = cut(reel.path, [(0.2, 6.2)], "again.mov")
+    for each, span in [(reel, (0.4, 6.8)), (again, (0.6, 6.6))]:
+        assert 0 < each.copied < each.frames
+        assert_decodes(each.path)
+        assert numbers_of(each.path) == expected_numbers([span])
+        with av.open(str(each.path)) as file:
+            context = file.streams.video[0].codec_context
+            assert context.codec_tag == "hvc1"
+            frames = (Hevc(context.extradata).standalone(bytes(p), None) for p in file.demux())
+            kinds = {Hevc.kind(unit) for frame in frames for unit in split_units(frame)}
+        assert kinds.isdisjoint(Hevc.PARAMETER_SETS)
+    source = [gray for part in parts for _, gray in frames_of(part)][10:170]
+    errors = np.subtract([gray for _, gray in frames_of(reel.path)], source, dtype=float)
+    assert np.abs(errors).mean(axis=(1, 2)).max() < 1

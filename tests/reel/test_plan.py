@@ -6,14 +6,14 @@ from itertools import accumulate, islice, pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gaoneng.reel.bitstream import Keyframe
+from gaoneng.media.bitstream import Keyframe
+from gaoneng.media.frames import Frames
+from gaoneng.media.track import Sample
 from gaoneng.reel.cutter import NEARLY_TOUCHING, join_close
 from gaoneng.reel.danmaku import CROSSING, schedule
 from gaoneng.reel.edit import Clock
-from gaoneng.reel.names import chapter_name, file_name
-from gaoneng.reel.plan import Frames
+from gaoneng.reel.names import DEFAULT_NAME, chapter_name, fields_of, file_stem
 from gaoneng.reel.soundtrack import MOST_DRIFT, on_grid
-from gaoneng.reel.track import Sample
 from gaoneng.timeline.clip import Clip
 from gaoneng.timeline.spans import Span
 
@@ -112,7 +112,7 @@ def test_joined_clips_cover_the_same_and_keep_the_best_first(spans):
 def test_flying_comments_never_touch(arrivals):
     times = accumulate(gap for gap, _ in arrivals)
     comments = [(row, time, arrivals[row][1]) for row, time in enumerate(times)]
-    flights = schedule(comments, screen=640, lanes=3, gap=1)
+    flights = schedule(comments, screen=640, lanes=range(3), gap=1)
     assert len(flights) >= min(3, len(comments))
     for tenth in range(int(10 * (comments[-1][1] + CROSSING))):
         flying = [f for f in flights if f.time <= tenth / 10 <= f.time + CROSSING]
@@ -123,7 +123,7 @@ def test_flying_comments_never_touch(arrivals):
 @given(st.text(st.characters(), max_size=400) | st.text("./\\:\0\n 啊", max_size=400))
 def test_any_title_makes_a_plain_name(title):
     clip = Clip(5352.7, 5360, title=title)
-    name = file_name(1, 10, clip)
+    name = file_stem(DEFAULT_NAME, fields_of(clip, 1), 10)
     assert name.startswith("01_012912")
     assert name.isprintable()
     assert not set(name) & set('<>:"/\\|?*')

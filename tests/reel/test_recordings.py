@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from gaoneng.errors import GaonengError
-from gaoneng.reel.probe import probe
+from gaoneng.media.probe import probe
 from tests.reel.videos import (
     AAC,
     VP9,
@@ -128,22 +128,6 @@ def test_parts_of_different_kinds_are_joined_without_their_gaps(tmp_path, cut):
     assert [clip.span for _, clip, _ in reel.clips] == spans
     beeps = [0.6, 1.6, 2.6, 3.6, 5.8, 6.8, 7.8, 8.8, 9.8, 10.8]
     assert beeps_in(sound_of(reel.path)) == pytest.approx(beeps, abs=0.04)
-
-
-def test_timestamps_that_restart_are_refused(tmp_path):
-    source = make_video(tmp_path / "a.ts")
-    source.write_bytes(source.read_bytes() * 2)
-    with pytest.raises(GaonengError, match=r"a\.ts: its timestamps jump back"):
-        probe(source)
-
-
-def test_a_small_jump_back_is_refused_only_inside_a_clip(tmp_path, cut):
-    first = make_video(tmp_path / "1.flv", 40, sound=None)
-    second = make_video(tmp_path / "2.flv", 40, f"{X264} -output_ts_offset 38", sound=None)
-    _joined_flv(first, second, source := tmp_path / "a.flv")
-    assert numbers_of(cut(source, [(3, 4)]).path) == expected_numbers([(3, 4)])
-    with pytest.raises(GaonengError, match="jump back to 00:00:3"):
-        cut(source, [(35, 45)], "other.mp4")
 
 
 def test_video_that_starts_between_keyframes(tmp_path, cut):

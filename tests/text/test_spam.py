@@ -3,7 +3,7 @@ import pytest
 
 import gaoneng
 from gaoneng.comments import Comments, read_comments
-from gaoneng.text.spam import numbered
+from gaoneng.text.senders import LARGEST_DICT, numbered
 from gaoneng.timeline.video import Video
 from tests.sample import chatter, rows_of, video_of
 from tests.shared import DATA, needs_shared
@@ -111,7 +111,6 @@ def test_a_lottery_that_fills_most_of_a_short_video_is_discounted():
             ["我养你啊", "我养你啊", "我养你啊！", "我养你", "小美我养你啊"],
             swelling(400, 1000, 12),
         ),
-        crowd(["干杯", "干杯", "干杯！", "干杯~~", "哔哩哔哩干杯"], evenly(400, 1000, 80)),
         crowd(["我养你啊"], swelling(400, 1000, 10)),
         crowd(["channelHype"], swelling(400, 1000)),
         crowd(["PogChamp"], evenly(400, 1000, 60)),
@@ -120,7 +119,6 @@ def test_a_lottery_that_fills_most_of_a_short_video_is_discounted():
     ],
     ids=[
         "quote",
-        "level chant",
         "exact quote",
         "own emote",
         "level emote",
@@ -137,6 +135,14 @@ def test_a_crowd_that_quotes_or_spams_an_emote_is_a_reaction(rows):
 def test_one_sender_flooding_is_discounted_whatever_they_say():
     flood = [(1000 + n / 5, f"哈哈哈 看我主页{n}", "pest") for n in range(200)]
     assert reasons(flood) == [("flood", 200)]
+
+
+def test_what_people_typed_stays_searchable_and_notices_do_not():
+    flood = [(1000 + n / 5, "看我主页", "pest") for n in range(200)]
+    audience = video_of([*QUIET, *flood, (5, "a_1 subscribed at Tier 1.", "a_1")]).audience
+    assert len(audience.searchable.times) == len(QUIET) + 200
+    assert audience.searchable.folded.count("看我主页") == 200
+    assert audience.searchable.counted.sum() == len(audience.times) == len(QUIET)
 
 
 def test_a_flood_is_discounted_in_a_file_without_senders():
@@ -205,11 +211,13 @@ def test_real_crowds_that_type_one_thing_are_kept(path):
 
 
 @needs_shared
-def test_a_real_chant_is_kept():
+def test_a_real_chant_is_searchable_and_no_clip():
     found = gaoneng.find(DATA / "formats/bilibili-xml/745913430.xml")
     assert found.video.audience.discounts == []
-    assert any("哔哩哔哩" in clip.title for clip in found.clips[:3])
+    assert min(clip.start for clip in found.clips) > 240
+    assert "chant" in [discount.reason for discount in found.discounts]
 
 
-def test_texts_with_the_same_bytes_in_memory_are_told_apart():
-    assert numbered(["ab", "扡", "", "扡", "ab"]).tolist() == [0, 1, 2, 1, 0]
+@pytest.mark.parametrize("more", [0, LARGEST_DICT])
+def test_texts_with_the_same_bytes_in_memory_are_told_apart(more):
+    assert numbered(["ab", "扡", "", "扡", "ab"] + [""] * more)[:5].tolist() == [0, 1, 2, 1, 0]

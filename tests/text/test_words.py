@@ -1,5 +1,3 @@
-from itertools import pairwise
-
 import jieba
 import pytest
 from hypothesis import given
@@ -7,7 +5,6 @@ from hypothesis import strategies as st
 
 from gaoneng.comments import read_comments
 from gaoneng.text.folding import fold
-from gaoneng.text.pairs import pairs_of, pairs_of_each
 from gaoneng.text.stopwords import STOP_WORDS
 from gaoneng.text.words import words_of, words_of_each
 from tests.shared import DATA, needs_shared
@@ -107,10 +104,6 @@ def test_keywords_keep_their_order_and_reactions_survive(text, expected):
     assert words(text) == expected
 
 
-def test_pairs_do_not_cross_punctuation():
-    assert pairs_of("我养你我养,ok好的 哈哈哈") == sorted(["我养", "养你", "你我", "好的"])
-
-
 @given(st.lists(st.text(max_size=30), max_size=5))
 def test_any_text_keeps_its_place_and_only_blanks_are_emptied(texts):
     folded = fold(texts)
@@ -137,12 +130,3 @@ def test_segmentation_agrees_with_jieba():
     same = [words_of(t) == [w for w in jieba.lcut(t) if w not in STOP_WORDS] for t in plain]
     assert len(same) > 1000
     assert sum(same) / len(same) > 0.93  # we add a few danmaku words, such as 这段
-
-
-@given(st.lists(st.text("哈猫𠀀あ한a ,😂\U0010ffff", max_size=8), max_size=6))
-def test_pairs_of_many_comments_are_those_of_a_plain_loop(texts):
-    def plain(text):
-        pairs = {a + b for a, b in pairwise(text) if {a, b} <= set("哈猫𠀀あ한")}
-        return " ".join(sorted(pairs - {"哈哈"}))
-
-    assert pairs_of_each(texts) == [plain(text) for text in texts]

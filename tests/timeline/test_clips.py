@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gaoneng
-from gaoneng.timeline.choosing import Choice, choose_clips
+from gaoneng.clips.choosing import Choice, choose_clips
+from gaoneng.clips.titles import describe
 from gaoneng.timeline.clip import Clip
 from gaoneng.timeline.curve import Curve
-from gaoneng.timeline.describing import describe
 from gaoneng.timeline.windows import Windowing
 from tests.sample import Heard, chatter, video_of
 
@@ -31,6 +31,14 @@ def hills(*peaks):
         st.floats(1, 200),
         st.none() | st.floats(1, 900),
         st.booleans(),
+    )
+    | st.builds(
+        Choice,
+        top=st.none() | st.integers(1, 40),
+        length=st.floats(42, 400),
+        total=st.none() | st.floats(42, 900),
+        before=st.floats(0, 20),
+        after=st.floats(0, 20),
     ),
     st.none() | st.floats(300, 1300),
 )
@@ -44,7 +52,8 @@ def test_clips_obey_every_limit_and_never_overlap(seed, windowing, choice, durat
     clips = choose_clips(video, curve, choice)
     spans = sorted(clip.span for clip in clips)
     assert len(clips) <= choice.most
-    assert all(0 <= s.start < s.end <= min(duration or 1200, 1200) for s in spans)
+    latest = min(duration or 1200, 1200 + choice.after)
+    assert all(0 <= span.start < span.end <= latest for span in spans)
     assert all(span.length <= choice.length + 1e-9 for span in spans)
     assert all(first.end <= second.start for first, second in pairwise(spans))
     assert sum(span.length for span in spans) <= (choice.total or 1200) + 1e-6
@@ -125,5 +134,44 @@ def test_the_kind_of_reaction():
         ["泪目", "哭了"],
         ["卧槽", "WTF"],
         ["我养你啊", "我养你"],
+        ["？？？", "？"],
     )
-    assert [clip.reaction for clip in clips] == ["laughter", "awe", "tears", "shock", "quote"]
+    kinds = ["laughter", "awe", "tears", "shock", "quote", "disbelief"]
+    assert [clip.reaction for clip in clips] == kinds
+
+
+@pytest.mark.parametrize(
+    ("noise", "line", "title"),
+    [
+        ("还真没有", "外卖空投了哈哈哈", "外卖空投了"),
+        ("[腾讯招聘_战斗爽]", "[doge]假发下锅了", "假发下锅了"),
+        ("6 syadouShrug 7", "tenmaLFG he needed a hand LUL", "he needed a hand"),
+        ("让我康康", "正 式 员 工", "正式员工"),
+        ("NotLikeThis", "@someone his iPhone fell in", "his iPhone fell in"),
+        ("不愧是你", "他吃了香草", "他吃了香草"),
+    ],
+)
+def test_a_title_names_the_event_however_many_say_something_else(noise, line, title):
+    (clip,) = described([noise] * 11 + [line])
+    assert clip.title == title
+
+
+def test_a_total_shortens_all_clips_evenly_and_leaves_no_stub():
+    curve = hills((200, 40, 1), (500, 40, 0.9), (900, 40, 0.8))
+    lengths = [clip.span.length for clip in choose_clips(VIDEO, curve, Choice(total=165))]
+    assert sum(lengths) == 165
+    assert len(lengths) == 3
+    assert max(lengths) - min(lengths) <= 2
+
+
+def test_margins_widen_a_clip_and_neighbours_share_the_time_between():
+    curve = hills((300, 12, 1), (380, 12, 0.9))
+    first, second = choose_clips(VIDEO, curve, Choice(top=2))
+    wide_first, wide_second = choose_clips(VIDEO, curve, Choice(top=2, before=40, after=40))
+    assert (wide_first.start, wide_second.end) == (first.start - 40, second.end + 40)
+    assert wide_first.end == wide_second.start == (first.end + second.start) / 2
+
+
+def test_margins_that_leave_nothing_are_refused():
+    with pytest.raises(gaoneng.GaonengError, match="leaves nothing of --length 20"):
+        Choice(length=20, before=15, after=5)

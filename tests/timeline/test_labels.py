@@ -96,8 +96,102 @@ def test_grouped_digits_in_a_spreadsheets_cell(read):
     assert read('"3,723.5","3,784.0"').spans == [(3723.5, 3784)]
 
 
-@pytest.mark.parametrize("line", ["1,337,366", "1 337 366", "NaN,366", "5分37-6分99"])
+@pytest.mark.parametrize(
+    "line", ["1,337,366", "1 337 366", "NaN,366", "#N/A,366", "inf,366", "5分37-6分99"]
+)
 def test_an_unclear_first_line_is_named(read, line):
     labels = read(f"{line}\n10:00 10:30")
     assert labels.spans == [(600, 630)]
     assert "line 1" in labels.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "spans"),
+    [
+        ("1.234,5;1.300", [(1234.5, 1300)]),
+        ("1 234,5;1 300", [(1234.5, 1300)]),
+        ("1\u202f234,5\t1\u202f300", [(1234.5, 1300)]),
+        ("1 234 - 1 300", [(1234, 1300)]),
+        ("1 234,5 1 300", [(1234.5, 1300)]),
+        ("1'234.5;1'300", [(1234.5, 1300)]),
+        ("1,234.5 1,300", [(1234.5, 1300)]),
+        ('"1.234,5","1.300"', [(1234.5, 1300)]),
+        ("1.100;1.200\n75;90,5", [(1100, 1200), (75, 90.5)]),
+        ("start;end\n980,5;1.020", [(980.5, 1020)]),
+        ("7.550e+01,1.3E+03", [(75.5, 1300)]),
+        ("75.000,90.500", [(75, 90.5)]),
+        ("75,000000\t90,500000", [(75, 90.5)]),
+        ("start (min),end (min)\n5.5,6.25", [(330, 375)]),
+        ("start (min),end\n5.5,6.25\n7m,8:00", [(330, 375), (420, 480)]),
+        ("start (min) end (min)\n5.5 6.25", [(330, 375)]),
+        ("开始（分钟）;结束（分钟）\n5,5;6,25", [(330, 375)]),
+        ("start (min),duration (s)\n5.5,45", [(330, 375)]),
+        ("# times in minutes\n5.5 6.25", [(330, 375)]),
+        ("单位：分钟\n开始,结束\n5.5,6.25", [(330, 375)]),
+        ('start_ms,end_ms\n"5,500","11,000"', [(5.5, 11)]),
+        ("end,start\n366,337", [(337, 366)]),
+        ("#,start,score,end\n1,337,400,366", [(337, 366)]),
+        ("start,duration,end\n337,29,366", [(337, 366)]),
+        ("序号,时间,内容\n1,5:37-6:06,x", [(337, 366)]),
+        ("3 00:05:37 00:06:06 great", [(337, 366)]),
+        ("45-1:30\n0 0:10", [(45, 90), (0, 10)]),
+        ("start_time,end_time\n00:00:05:00,00:00:11:00", [(5, 11)]),
+        ("00:00:25:15 00:00:33:00", [(25.5, 33)]),
+        ("00:00:25:30 00:00:33:45", [(25.5, 33.75)]),
+        ("00:00:25:500-00:00:33:250", [(25.5, 33.25)]),
+        ("00:00:25:15;00:00:33:00", [(25.5, 33)]),
+        ("00:00:25;00:00:33", [(25, 33)]),
+        ("23:50,25:30:00", [(1430, 1530)]),
+    ],
+)
+def test_numbers_units_and_columns(read, text, spans):
+    labels = read(text)
+    assert (labels.spans, labels.notes) == (spans, ())
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("3 00:05:37 great", "one time and a number"),
+        ("0:05 30 people laugh", "one time and a number"),
+        ("3,5m37s", "one time and a number"),
+        ("序号,时间,内容\n1,337,x", "no start and end"),
+        ("序号 时间 内容\n1 337 2个人", "no end"),
+        ("start,score\n5,98", "no start and end"),
+        ("1,337,x\n2,400,y", "numbered"),
+        ("1.234;1.300", "may mark thousands"),
+        ("1,234;1,300", "unclear time"),
+        ("0.0039,0.004236", "fractions of a day"),
+        ("start_frame,end_frame\n125,275", "counts frames"),
+    ],
+)
+def test_what_could_become_another_span_is_refused(read, text, cause):
+    with pytest.raises(GaonengError, match=cause):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "video", "span"),
+    [
+        ("00:00:05:12 00:00:11:00", {"frame_rate": 24}, (5.5, 11)),
+        ("00:50:00:00 00:50:10:00", {"frame_rate": 30 / 1.001}, (3003, 3013.01)),
+        ("00;01;00;02\t00;10;00;00", {"frame_rate": 30 / 1.001}, (60.06, 599.9994)),
+        ("start_frame,end_frame\n125,275", {"frame_rate": 25}, (5, 11)),
+        ("01:00:05:00 01:00:11:00", {"length": 600}, (5, 11)),
+        ("01:00:05:00 01:00:11:00", {"length": 7200}, (3605, 3611)),
+        ("5:37:00,6:06:00", {"length": 600}, (337, 366)),
+        ("5:37:00,6:06:00", {"length": 8 * 3600}, (20220, 21960)),
+    ],
+)
+def test_the_video_settles_what_editors_and_excel_leave_open(tmp_path, text, video, span):
+    (path := tmp_path / "a.csv").write_text(text)
+    assert read_labels(path, **video).spans == [pytest.approx(span)]
+
+
+def test_an_editors_marker_list(read):
+    labels = read(
+        "Marker Name\tDescription\tIn\tOut\tDuration\tMarker Type\n"
+        "Duel 2\t\t00:00:05:00\t00:00:11:00\t00:00:06:00\tComment\n",
+        "utf-16",
+    )
+    assert labels == ([(5, 11)], (), ["Duel 2"])

@@ -11,7 +11,13 @@ from pathlib import Path
 
 import requests
 
+from gaoneng.engine.embedded import LISTING
+from gaoneng.web.guard import Access
+
 PATIENCE = 100  # seconds; only a failing test waits this long
+TOKEN = "the-token-of-the-tests"
+BEARER = {"Authorization": f"Bearer {TOKEN}"}
+COOKIE = {"name": Access(TOKEN).cookie, "value": TOKEN, "url": "http://127.0.0.1/"}
 
 
 def eventually(check):
@@ -29,23 +35,26 @@ class Server:
     def __init__(self, home, *options, **environment):
         self.home, self._options = home, options
         self._environment = {k: v for k, v in os.environ.items() if not k.startswith("GAONENG_")}
-        self._environment |= {"GAONENG_HOME": str(home), **environment}
+        self._environment |= {"GAONENG_HOME": str(home), "GAONENG_TOKEN": TOKEN, **environment}
         self.http = requests.Session()
         self.http.trust_env = False
 
-    def start(self):
+    def start(self, **process_options):
         self.process = subprocess.Popen(
             [sys.executable, "-m", "gaoneng", "serve", "--port", "0", *self._options],
             env=self._environment,
             stdout=subprocess.PIPE,
             text=True,
             start_new_session=True,
+            **process_options,
         )
         with self.process.stdout as printed:
             self.link = printed.readline().strip()
         assert self.link, "the server did not start"
         self.port = self.link.rsplit(":", 1)[1].split("/")[0]
         self.url = f"http://127.0.0.1:{self.port}"
+        self.token = self.link.partition("?token=")[2]
+        self.http.headers["Authorization"] = f"Bearer {self.token}"
         return self
 
     def kill(self):
@@ -125,7 +134,7 @@ class Server:
     def stalling(self):
         """Hold the index, so that a job that adds a video stops there, deaf to cancelling."""
         (self.home / "index").mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(self.home / "index" / "segments.sqlite", PATIENCE)) as index:
+        with closing(sqlite3.connect(self.home / "index" / LISTING, PATIENCE)) as index:
             index.execute("BEGIN EXCLUSIVE")
             yield
 

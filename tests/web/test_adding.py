@@ -1,13 +1,21 @@
 """Adding videos over HTTP and by command, and removing them."""
 
 import json
+import shutil
 import socket
 from http.client import HTTPConnection
 
 import pytest
 
+from gaoneng import api
+from gaoneng.api.dropping import delivery
+from gaoneng.api.workspace import open_library
+from gaoneng.errors import Missing
+from gaoneng.jobs import queue
+from gaoneng.jobs.worker import work_once
+from tests.reel.videos import make_video
 from tests.web.audiences import BURSTS, SECONDS, ass, audience, saved
-from tests.web.serving import eventually
+from tests.web.serving import BEARER, TOKEN, eventually
 
 
 def uploaded(server, pattern="*"):
@@ -86,7 +94,9 @@ def test_a_video_indexed_by_command_is_reviewed_where_it_lies(server, film, tmp_
     assert server.command("index", comments).returncode == 0
     (listed,) = (video for video in server.get("videos") if video["name"] == "in-place")
     path = f"videos/{listed['id']}"
-    video = server.settled(path)
+    assert (server.get(path)["stale"], server.get(path)["job"]) == (True, None)
+    server.finish(server.post(f"{path}/analysis"))
+    video = server.get(path)
     assert (video["has_media"], video["seconds"]) == (True, SECONDS)
     assert not uploaded(server, "in-place*")
 
@@ -157,6 +167,7 @@ def start_upload(server, length):
     connection = HTTPConnection("127.0.0.1", server.port)
     connection.putrequest("POST", "/api/videos")
     connection.putheader("Content-Type", "multipart/form-data; boundary=b")
+    connection.putheader("Authorization", BEARER["Authorization"])
     connection.putheader("Content-Length", length)
     connection.endheaders()
     return connection
@@ -174,3 +185,68 @@ def test_an_upload_goes_to_disk_as_it_comes_and_is_deleted_if_it_breaks_off(serv
     connection.sock.shutdown(socket.SHUT_RDWR)
     connection.close()
     eventually(lambda: not uploaded(server, "half"))
+
+
+def test_known_comments_with_another_video_replace_it_only_when_told(own_server, film, tmp_path):
+    server, comments = own_server, audience("again")
+    server.add(comments, video=film)
+    other = make_video(tmp_path / "other.mp4", 3, sound=None)
+    job = server.settled(f"videos/{server.upload(comments, video=other)}")["job"]
+    assert (job["state"], job["result"]) == ("failed", {"code": "would_replace"})
+    assert server.ask("GET", "videos/1/media").content == film.read_bytes()
+    server.finish(server.post(f"jobs/{job['id']}/retry", replace=True))
+    assert server.ask("GET", "videos/1/media").content == other.read_bytes()
+    eventually(lambda: uploaded(server) == ["again.json", "other.mp4"])
+
+
+def test_no_upload_outlives_its_use(own_server, film, tmp_path):
+    server = own_server
+    server.add(audience("removed"), video=film)
+    assert server.command("remove", "removed").returncode == 0
+    assert uploaded(server) == []
+
+    video = server.add(audience("film"), video=film)
+    server.change(video, video["clips"][0], verdict="kept")
+    shutil.copy(film, tmp_path)
+    assert (
+        server.command("index", saved(audience("film"), tmp_path), "--offset", "5").returncode == 0
+    )
+    assert uploaded(server) == []
+    assert [(each["id"], each["kept"]) for each in server.get("videos")] == [(video["id"], 1)]
+
+    with server.stalling():
+        job = server.stall(audience("cancelled"))
+        server.post(f"jobs/{job['id']}/cancel")
+    assert server.settled(f"jobs/{job['id']}")["cancelled"]
+    assert [each["name"] for each in server.get("videos")] == ["film"]
+    server.call("DELETE", f"jobs/{job['id']}")
+    assert uploaded(server) == []
+
+
+def test_removing_a_video_ends_its_job_for_good(tmp_path):
+    arriving = delivery()
+    arriving.add("a.json", "comments").write(audience("a")[1])
+    arriving.files[0].finish()
+    job = queue.add_files(arriving.files)
+    arriving.close(keep=True)
+    with open_library() as library, library.jobs.claim({"add": "analysing"}) as running:
+        api.remove(job.video)
+        with pytest.raises(Missing):
+            queue.retry(running.id)
+    assert not work_once()
+    assert (api.videos(), list(tmp_path.glob("home/uploads/*"))) == ([], [])
+
+
+def test_what_a_killed_server_was_receiving_is_deleted(own_server):
+    head = b'--x\r\nContent-Disposition: form-data; name="video"; filename="a.mp4"\r\n\r\n'
+    with socket.create_connection(("127.0.0.1", own_server.port)) as sender:
+        sender.sendall(
+            b"POST /api/videos HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9000000\r\n"
+            + f"Authorization: Bearer {TOKEN}\r\n".encode()
+            + b"Content-Type: multipart/form-data; boundary=x\r\n\r\n"
+            + head
+            + bytes(2 << 20)
+        )
+        eventually(lambda: uploaded(own_server))
+        own_server.kill()
+    assert list(own_server.start().home.glob("uploads/*")) == []

@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from gaoneng.api.studio import previewing
+from gaoneng.media import previews
+from gaoneng.media.footage import Footage
+from gaoneng.timeline.time_map import TimeMap
 from tests.reel.videos import X264, expected_numbers, make_video, number_in, numbers_of
 from tests.web.audiences import audience, saved
 
@@ -38,20 +40,36 @@ def test_a_video_is_served_with_ranges_and_never_as_a_page(server, film):
 )
 def test_segments_join_with_no_frame_lost_and_the_sound_in_step(tmp_path, name, options, sound):
     path = make_video(tmp_path / name, 8, options, sound=sound)
-    assert not previewing.playback(path).direct
+    with Footage([path]) as footage:
+        assert not previews.playback(footage).direct
+        numbers, beeps = played(footage, 3, tmp_path)
+        with pytest.raises(previews.Missing):
+            previews.segment(footage, 3, 8)
+    assert numbers == expected_numbers([(0, 8)])
+    assert beeps == pytest.approx(range(8), abs=0.04)
+
+
+def test_segments_run_through_parts_and_are_black_where_one_has_no_picture(tmp_path):
+    first, last = (make_video(tmp_path / f"{n}.mp4", 2, first=100 * n) for n in (1, 2))
+    with Footage([first, None, last], TimeMap((2, 2, 2))) as footage:
+        assert not previews.playback(footage).direct
+        numbers, beeps = played(footage, 2, tmp_path)
+    assert numbers == [*range(100, 150), *[0] * 50, *range(200, 250)]
+    assert beeps == pytest.approx([0, 1, 4, 5], abs=0.04)
+
+
+def played(footage, segments, folder):
+    """The frames' numbers, and when each beep starts."""
     numbers, samples = [], []
-    for number in range(3):
-        segment = saved(("segment.mp4", previewing.segment(path, number)), tmp_path)
+    for number in range(segments):
+        segment = saved(
+            ("segment.mp4", previews.segment(footage, number, footage.duration)), folder
+        )
         numbers += numbers_of(segment)
         with av.open(segment) as file:
             samples += [frame.to_ndarray()[0] for frame in file.decode(audio=0)]
-    assert numbers == expected_numbers([(0, 8)])
-    # A beep starts each second.
     loud = np.flatnonzero(np.abs(np.concatenate(samples)) > 0.5) / 48_000
-    onsets = loud[np.diff(loud, prepend=-1) > 0.5]
-    assert onsets == pytest.approx(range(8), abs=0.04)
-    with pytest.raises(previewing.Missing):
-        previewing.segment(path, 3)
+    return numbers, loud[np.diff(loud, prepend=-1) > 0.5]
 
 
 def reel_numbers(server, job, place, folder):

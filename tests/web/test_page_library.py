@@ -5,8 +5,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from gaoneng.jobs.tasks import TASKS
 from gaoneng.library import Library
-from gaoneng.web.app import STATIC
+from gaoneng.web.guard import STATIC
+from tests.nights.recorder import chat, write_night
 from tests.web.audiences import ass, audience, saved
 from tests.web.pages import choose, click, frame_shown, open_video, press, until_saved
 from tests.web.serving import eventually
@@ -83,7 +85,9 @@ def test_failures_are_explained_and_can_be_retried(page, server, tmp_path):
     click(page, "Add")
     expect(page.locator(".toast.error")).to_contain_text("not a video on bilibili")
     files = audience("oversized"), ("oversized.srt", bytes(17 << 20))
-    page.locator("input[type=file]").set_input_files([saved(file, tmp_path) for file in files])
+    page.locator("input[type=file]").first.set_input_files(
+        [saved(file, tmp_path) for file in files]
+    )
     refused = page.locator(".job[data-state=failed]").filter(has_text="oversized")
     expect(refused).to_contain_text("over 16 MiB")
     click(refused, "Dismiss")
@@ -100,14 +104,6 @@ def test_failures_are_explained_and_can_be_retried(page, server, tmp_path):
     expect(page.locator(".drop-zone")).to_be_visible()
     page.go_back()
     expect(page.get_by_text("not in the library")).to_be_visible()
-
-
-def test_an_upload_that_broke_off_is_sent_again(page, server):
-    page.goto(server.url)
-    page.route("**/api/videos", lambda route: route.abort(), times=1)
-    choose(page, audience("broke-off"))
-    click(page.locator(".job").filter(has_text="did not answer"), "Retry")
-    expect(page.locator(".card")).to_have_count(3)
 
 
 def test_a_downloaders_files_are_sorted_into_videos(page, server, film):
@@ -176,6 +172,16 @@ def test_videos_come_by_drop_and_by_command_and_teach_a_model(page, own_server, 
     expect(page.locator(".score strong")).to_have_text(
         [f"{result[k]:.3f}" for k in ("before", "after")]
     )
+    own_server.call(
+        "DELETE", f"jobs/{own_server.finish(own_server.post('training', force=True))['id']}"
+    )
+    expect(page.locator(".model-in-use")).to_contain_text("your own model")
+    expect(page.locator(".outcome")).to_have_count(0)
+    click(page, "Go back to the shipped model")
+    expect(page.locator(".model-in-use")).to_contain_text("came with gaoneng")
+    assert not list(own_server.home.glob("models/*.npz"))
+    click(page, "Use my model again")
+    expect(page.locator(".model-in-use")).to_contain_text("your own model")
     own_server.kill()
     expect(page.get_by_text("The server is not answering")).to_be_visible()
 
@@ -208,10 +214,10 @@ def test_every_page_fits_a_phone_in_either_language(new_page, server, film, loca
 
 def test_every_string_that_the_page_names_is_in_both_languages(page, server):
     page.goto(server.url)
-    strings = page.evaluate("""async () => ({
-        ...(await import("/js/strings/general.js")).default,
-        ...(await import("/js/strings/review.js")).default,
-    })""")
+    strings = page.evaluate("async () => (await import('/js/words.js')).STRINGS")
+    assert {f"method.{name}" for name in server.get("methods")} | {
+        f"kind.{kind}" for kind in TASKS
+    } <= {*strings}
     source = "".join(path.read_text("utf-8") for path in STATIC.rglob("*.js"))
     assert set(re.findall(r'\bt\("([\w.]+)"', source)) <= set(strings)
     for english, chinese in strings.values():
@@ -219,9 +225,76 @@ def test_every_string_that_the_page_names_is_in_both_languages(page, server):
 
 
 def test_a_search_says_if_videos_are_still_being_indexed(page, own_server):
-    with Library.open(own_server.home) as library, library.engines.locked(None):
+    with Library.open(own_server.home) as library, library.index_state.locked(None):
         own_server.add(audience("waiting"))
         page.goto(own_server.url)
         search(page, "anything")
         expect(page.get_by_text("still being indexed")).to_be_visible()
     assert "X-Still-Indexing" not in own_server.ask("GET", "search?q=anything").headers
+
+
+def test_a_hit_says_how_it_matches_and_whether_it_was_said(page, server, tmp_path):
+    (path := tmp_path / "lecture.srt").write_text(
+        "1\n00:01:00,000 --> 00:01:03,000\n企鹅不会飞\n", "utf-8"
+    )
+    assert server.command("index", path).returncode == 0
+    page.goto(server.url)
+    search(page, "qi e bu hui fei")
+    expect(page.get_by_text("the first ones sound like them")).to_be_visible()
+    expect(page.locator(".hit li[data-source=Said] mark")).to_have_text("企鹅不会飞")
+    assert server.command("remove", "lecture").returncode == 0
+
+
+def test_a_folder_is_one_night_that_plays_through_its_parts(page, server, tmp_path):
+    folder = write_night(tmp_path, chat())[0].parent
+    (folder / "cover.jpg").write_bytes(b"\xff\xd8")
+    page.goto(server.url)
+    page.locator("input[webkitdirectory]").set_input_files(folder)
+    expect(page.locator(".toast")).to_contain_text("cover.jpg")
+    expect(page.locator(".card")).to_have_count(4)
+    expect(page).to_have_title(re.compile("小夜 2024-03-01 夜话"))
+    page.goto(f"{page.url}?t=700.5")
+    eventually(lambda: frame_shown(page.locator("video")) == 700)
+
+
+def test_opening_a_video_that_a_command_added_analyses_it(page, server, tmp_path):
+    assert server.command("index", saved(audience("by-command"), tmp_path)).returncode == 0
+    open_video(page, server, server.get("videos?name=by-command")[0])
+    expect(page.locator(".card")).to_have_count(3)
+
+
+def test_a_search_keeps_its_place_and_its_tray_until_the_reel_is_cut(page, server, film):
+    bursts = dict.fromkeys(range(20, 290, 60), "海豚转圈")
+    kept, removed = (server.add(audience(name, bursts), video=film) for name in ("pod", "gone"))
+    other = page.context.new_page()
+    for tab in (other, page):
+        tab.goto(f"{server.url}/#/search?q=海豚")
+    hits = sorted(h["start"] for h in server.get(f"search?q=海豚&video={kept['id']}"))
+
+    def hit(tab, video, start):
+        return tab.locator(".hit").filter(has=tab.locator(f'[href*="/{video["id"]}?t={start:g}&"]'))
+
+    click(hit(page, kept, hits[0]), "Add to reel")
+    click(hit(other, kept, hits[-1]), "Add to reel")
+    click(other.locator(".hit").filter(has_text="gone").first, "Add to reel")
+    expect(page.locator(".tray")).to_contain_text("3 scenes")
+    other.close()
+
+    page.locator(".hit").last.scroll_into_view_if_needed()
+    scroll = page.evaluate("scrollY")
+    for go_back in (page.go_back, page.get_by_label("Back to the search").click):
+        page.locator(".hit a").last.click()
+        expect(page.locator(".review")).to_be_visible()
+        go_back()
+        expect(page.locator(".hit").last).to_be_in_viewport()
+        assert page.evaluate("scrollY") == scroll > 0
+
+    click(page, "Make a reel")
+    page.get_by_label("Move down").first.click()
+    server.call("DELETE", f"videos/{removed['id']}")
+    click(page, "Cut the reel")
+    expect(page.locator("p.warning")).to_contain_text("“gone” has been removed")
+    click(page.locator("li.warning"), "Delete")
+    click(page, "Cut the reel")
+    assert frame_shown(page.locator("video.reel")) == hits[-1] * 10
+    expect(page.locator(".tray")).to_be_hidden()

@@ -72,7 +72,7 @@ def test_upload_progress_review_edit_reload_export_play(page, own_server, film, 
     click(page, "Export")
     with page.expect_download() as labels:
         page.get_by_role("button", name="Label file").click()
-    assert labels.value.suggested_filename == "film.txt"
+    assert labels.value.suggested_filename == "film clips.txt"
     assert read_labels(Path(labels.value.path())).spans == spans
     click(page, "Cut the reel")
     page.locator(".reel-player").get_by_role("button", name="我養你啊").click()
@@ -190,6 +190,7 @@ def test_curves_are_overlaid_and_analysing_again_keeps_decisions(page, server):
     page.get_by_label("Compare…").select_option("doc2vec")
     expect(page.locator(".toast.error")).to_contain_text("doc2vec")
     press(page, "x")
+    expect(page.locator(".review-header .model")).to_contain_text("built-in model")
     click(page, "Analyse again")
     page.get_by_label("Method").select_option("count")
     page.get_by_label("Longest").fill("10")
@@ -230,3 +231,12 @@ def test_subtitles_bring_a_recap_that_seeks(page, server, tmp_path):
     chooser.value.set_files(saved(("story.srt", "".join(cues).encode()), tmp_path))
     page.locator(".recap").get_by_role("button", name="look after you").click()
     expect(page.locator(".clock .now")).to_have_text("2:00.0")
+
+    talk = ["MIRA: The key lies under the old stairs.", "TOM: Then the cat never had the key."]
+    cue = "{0}\n00:0{1}:0{2},000 --> 00:0{1}:0{2},900\n{3}\n\n"
+    cues = (cue.format(n + 1, n // 2, n % 2, line) for n, line in enumerate(talk * 4))
+    with page.expect_file_chooser() as chooser:
+        click(page, "Replace subtitles")
+    chooser.value.set_files(saved(("better.srt", "".join(cues).encode()), tmp_path))
+    expect(page.locator(".recap li", has_text="old stairs").first).not_to_contain_text("the cat")
+    expect(page.locator(".recap .topics", has_text="Characters")).to_contain_text("Mira")

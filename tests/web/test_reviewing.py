@@ -9,6 +9,7 @@ import pytest
 from gaoneng.export.editors import FORMATS
 from gaoneng.methods.models import Model, own_model_path
 from gaoneng.timeline.labels import read_labels
+from tests.speech.test_sync import write_stream
 from tests.web.audiences import audience, saved
 
 
@@ -83,7 +84,7 @@ def test_comments_come_by_time_and_a_flood_is_thinned(server):
 
 @pytest.mark.parametrize(
     ("query", "marks"),
-    [("养你", ["養你"]), ("gg", ["ＧＧ"]), ("(win+", ["(win+"])],
+    [("养你", ["養你"]), ("gg", ["ＧＧ"]), ("(win+", ["win"])],
     ids=["either script", "whole words", "not a pattern"],
 )
 def test_a_search_marks_what_matched_as_it_was_typed(server, query, marks):
@@ -123,12 +124,16 @@ def test_training_never_takes_a_worse_model_unasked(own_server):
     lone = server.add(audience("lone"))
     server.change(lone, lone["clips"][0], verdict="kept")
     refused = server.settled(f"jobs/{server.ask('POST', 'training').json()['id']}")
-    assert "both kept and rejected" in refused["error"]
+    assert "both kept and rejected" in refused["result"]["kept_because"]
     server.call("DELETE", f"videos/{lone['id']}")
 
     videos = review_three(server)
     forced = server.finish(server.post("training", force=True))["result"]
     assert forced["saved"] and server.get("lessons")["own_model"]
+    path = f"videos/{videos[0]['id']}"
+    assert server.get(path)["model"] == "shipped"
+    server.finish(server.post(f"{path}/analysis", before=2, after=3))
+    assert server.get(path)["model"] == "trained"
 
     # The model in use is given a perfect record, and one video a taste that the others belie.
     server.change(videos[0], server.clips(videos[0])[0], start=90, end=110)
@@ -141,3 +146,16 @@ def test_training_never_takes_a_worse_model_unasked(own_server):
     assert (result["saved"], result["before"]) == (False, 1)
     assert result["after"] < 1
     assert path.read_bytes() == held
+
+
+def test_speech_is_served_corrected_and_synced(server, tmp_path):
+    path = write_stream(tmp_path, lambda time: time + 60)
+    video = server.add(path, subtitles=path.with_suffix(".srt"))
+    address = f"videos/{video['id']}"
+    server.call("PATCH", f"{address}/speech", start=11, text="改过了")
+    assert server.get(f"{address}/speech?start=10&end=12") == [
+        {"start": 11, "end": 14, "text": "改过了"}
+    ]
+    (piece,) = server.finish(server.post(f"{address}/sync"))["result"]["pieces"]
+    assert abs(piece["offset"] + 60) <= 2
+    assert not server.get(address)["stale"]

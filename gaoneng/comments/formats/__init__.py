@@ -14,6 +14,9 @@ FILE_FORMATS = [
     "bilibili_xml",
     "niconico_xml",
     "json_records",
+    "workbook",
+    "xml_records",
+    "text_log",
     "table",
 ]
 JSON_FORMATS = [
@@ -23,6 +26,7 @@ JSON_FORMATS = [
     "youtube",
     "twitch",
     "chat_downloader",
+    "bilibili_live",
 ]
 
 
@@ -34,7 +38,7 @@ class FileFormat(Protocol):
 
 
 class JsonFormat(Protocol):
-    """It may also define `read_batch(records, found)`, if it needs more than `row`."""
+    """If `row` is not enough, it may define `read_batch(records, found)` and `finish(found)`."""
 
     def recognises(self, record: dict[str, Any]) -> bool: ...
 

@@ -1,4 +1,4 @@
-"""Comments drawn as ASS subtitles, by Danmaku2ASS, biliass, DanmakuFactory and their kin."""
+"""Comments drawn as ASS subtitles, by Danmaku2ASS, biliass, DanmakuFactory or bililive-go."""
 
 import re
 from functools import lru_cache
@@ -55,10 +55,12 @@ def read(source: Source, found: Collector) -> None:
     if not is_danmaku(source.head):
         raise wrong_kind(source, "a subtitle file")
     pattern = _event_pattern(source)
+    has_names = _is_bililive_go(source.head)
     for block in source.blocks("\n"):
         events = pattern.findall(block)
         if events:
-            _add(dict(zip(pattern.groupindex, zip(*events, strict=True), strict=True)), found)
+            columns = dict(zip(pattern.groupindex, zip(*events, strict=True), strict=True))
+            _add(_without_names(columns) if has_names else columns, found)
         if broken := block.count("\nDialogue:") - len(events):
             if block.count("\n") == 1:  # the last line is always a block of its own
                 source.cut_short = True
@@ -67,13 +69,29 @@ def read(source: Source, found: Collector) -> None:
 
 
 def is_danmaku(head: str) -> bool:
-    header, *events = head.split("\nDialogue:", 200)[:200]
+    header, *events = re.split("[\r\n]Dialogue:", head, maxsplit=200)[:200]
     # A subtitle's title may mention danmaku, and a file of fixed comments has nothing moving.
     marked = bool(_CONVERTER.search(header))
-    placed = sum("\\move(" in event or "\\pos(" in event for event in events)
+    moving = ["\\move(" in event or ",Banner;" in event for event in events]
+    placed = sum(moves or "\\pos(" in event for moves, event in zip(moving, events, strict=True))
     if marked:
-        return placed > 0 or not events
-    return placed >= PLACED_SHARE * len(events) and any("\\move(" in event for event in events)
+        return placed > 0 or not events or _is_bililive_go(head)
+    return placed >= PLACED_SHARE * len(events) and any(moving)
+
+
+def _is_bililive_go(head: str) -> bool:
+    head = head.replace("\r", "\n")
+    titled = re.search(r"\nTitle: (Bilibili|Douyin|Douyu) Danmaku\s", head[:500])
+    return bool(titled) and "\nStyle: Danmaku," in head and "\\move(" not in head
+
+
+def _without_names(columns: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+    """bililive-go writes a comment as 'name: words', and gifts and Super Chats in other styles."""
+    chat = [style == "Danmaku" for style in columns.get("style", ())]
+    kept = {name: tuple(compress(column, chat)) for name, column in columns.items()}
+    parted = [text.split(": ", 1) for text in kept["text"]]
+    senders = tuple(parts[0] if len(parts) > 1 else "" for parts in parted)
+    return kept | {"sender": senders, "text": tuple(parts[-1] for parts in parted)}
 
 
 def _event_pattern(source: Source) -> re.Pattern[str]:
@@ -98,7 +116,7 @@ def _add(columns: dict[str, tuple[str, ...]], found: Collector) -> None:
     if "\\" in joined or "\u2007" in joined:
         for row in compress(range(size), ["\\" in text or "\u2007" in text for text in texts]):
             texts[row] = _MARKUP.sub(lambda markup: _MEANINGS.get(markup[0], ""), texts[row])
-    found.add_columns(times.round(3), texts, modes=modes, colours=colours)
+    found.add_columns(times.round(3), texts, columns.get("sender"), modes=modes, colours=colours)
 
 
 @lru_cache(maxsize=1 << 13)

@@ -1,16 +1,28 @@
 """The JSON of learn-to-highlight-movies: {"comments": [{"time", "content", "hash", ...}]}."""
 
+import re
 from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
 from gaoneng.comments.collector import MALFORMED, Collector, Row, whole_number
+from gaoneng.comments.json_scan import USUAL_KEY
 from gaoneng.comments.model import SCROLLING, WHITE
+from gaoneng.comments.tabular.units import settle_numbers
+
+FIELDS = {"time", "content", "hash", "dbid", "mode", "fontcolor", "fontsize", "pool"}
 
 
 def recognises(record: dict[str, Any]) -> bool:
-    return "time" in record and "content" in record
+    """Any other JSON with these two names is read as a table, which finds its own columns."""
+    if not ("time" in record and isinstance(record.get("content"), str)):
+        return False
+    time = record["time"]
+    if isinstance(time, str) and re.fullmatch(r"[\d]{1,9}(\.\d+)?", time):
+        time = float(time)
+    is_number = isinstance(time, int | float) and time < 1e9
+    return is_number and ("hash" in record or record.keys() <= FIELDS)
 
 
 def read_batch(records: list[Any], found: Collector) -> None:
@@ -27,6 +39,12 @@ def read_batch(records: list[Any], found: Collector) -> None:
         found.add(records, row)
     else:
         found.add_columns(times, texts, senders, ids, modes, colours)
+
+
+def finish(found: Collector) -> None:
+    """The study's times are seconds, but crawlers use the same names for milliseconds."""
+    is_study = re.search(USUAL_KEY, found.source.head)
+    settle_numbers(found, '"time"', 1 if is_study else None)
 
 
 def row(record: dict[str, Any]) -> Row:

@@ -6,27 +6,17 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from itertools import chain, islice
 
-import numpy as np
-from numpy.typing import NDArray
-
-from gaoneng.comments.collector import BOTTOM, POSITIONED, REVERSE, TOP, Collector, Row
-from gaoneng.comments.columns import Layout, is_time, lay_out
-from gaoneng.comments.model import SCROLLING, WHITE
+from gaoneng.comments.collector import Collector, Row
 from gaoneng.comments.source import Source
+from gaoneng.comments.tabular import headings
+from gaoneng.comments.tabular.cells import is_time
+from gaoneng.comments.tabular.columns import TITLE_ROWS, split_header
+from gaoneng.comments.tabular.layout import SAMPLE_ROWS, Layout, batches
 
 DELIMITERS = "\t,;|"
-SAMPLE_LINES = 300
 LINES_IN_A_CELL = 50
-BATCH = 2000
-DAY = 24 * 3600
-TELLING_TIMES = 20
-MODE_WORDS = {"底": BOTTOM, "顶": TOP, "頂": TOP, "逆": REVERSE} | dict.fromkeys(
-    ("高级", "高級", "特殊", "定位", "代码", "BAS"), POSITIONED
-)
 
-# Mode 7 keeps its drawing in the text: [x, y, "opacity-opacity", seconds, words, ...].
-_POSITIONED = re.compile(r'\[(?: *"?-?[\d.]+"? *,){2} *"[\d.]+-[\d.]+" *,')
-_NOT_A_TABLE = re.compile(r"<[?!a-z]|WEBVTT|\d+\s+[\d:,.]+ --> ")
+_NOT_A_TABLE = re.compile(r"<[?!a-z]|WEBVTT|\d+\s+[\d:,.]+ --> |(.*\n){1,3}\[?\s*\{\s*\"")
 
 
 def recognises(source: Source) -> bool:
@@ -39,51 +29,38 @@ def read(source: Source, found: Collector) -> None:
         block.removeprefix("\n").split("\n") for block in source.blocks("\n")
     )
     rows = _rows(lines, delimiter)
-    sample = list(islice(rows, SAMPLE_LINES))
-    layout = lay_out([cells for cells, _ in sample], source)
-    found.wall_clock = layout.wall_clock
-    remaining = chain(sample[layout.first_row :], rows)
-    while batch := list(islice(remaining, BATCH)):
-        found.add(batch, lambda row: _row(row[0], row[1], layout, delimiter))
-    if not layout.wall_clock and not source.reading.time_column:
-        name = layout.header[layout.time].strip() if layout.header else ""
-        _check_times(np.sort(found.times), f"column {name or layout.time + 1}", found)
+    sample = list(islice(rows, SAMPLE_ROWS))
+    header, first = split_header([cells for cells, _ in sample], source)
+    layout = Layout(header, [cells for cells, _ in sample[first:]], found)
+
+    def row(cells_and_line: tuple[list[str], str]) -> Row | None:
+        cells, line = cells_and_line
+        if cells == header:  # a crawler that appends writes it again
+            return None
+        return layout.row(
+            cells if len(cells) == layout.width else _fit(cells, line, layout, delimiter)
+        )
+
+    for batch in batches(chain(sample[first:], rows)):
+        found.add(batch, row)
+    layout.finish()
 
 
-def _check_times(times: NDArray[np.float64], column: str, found: Collector) -> None:
-    """Refuse what reads as times in a video, but is far likelier something else."""
-    if len(times) < TELLING_TIMES:
-        return
-    beyond_a_day = times[times >= DAY]
-    if len(beyond_a_day) >= TELLING_TIMES and not (beyond_a_day % 60).any():
-        raise found.source.error(
-            f"has times like 25:30:00 in {column}, as Excel saves MM:SS. "
-            "Use the file from before Excel, or give seconds."
-        )
-    if len(beyond_a_day) >= TELLING_TIMES and len(times) < times[-1] / 20 and not (times % 1).any():
-        raise found.source.error(
-            f"has times up to {times[-1]:.0f} in {column}, which may be milliseconds. "
-            "If so, name the column time_ms; if they are seconds, pick it with --time-column."
-        )
-    late = times[TELLING_TIMES // 2 - 1] < 3600 < DAY - 3600 < times[-TELLING_TIMES // 2] < DAY
-    if late and np.diff(times).max() > DAY / 4:
-        raise found.source.error(
-            f"has times of day across midnight in {column}. Add their dates, or give video times."
-        )
-    if times[0] > 2 * 3600:
-        found.note(
-            f"starts {times[0] / 3600:.1f} hours in; if {column} holds times of day, "
-            "a negative --offset lines them up with the video."
-        )
+def is_surely_chat(source: Source) -> bool:
+    """Whether a header names a time, a text and a sender, which a person's notes do not."""
+    rows = _rows(iter(source.head.splitlines()[:TITLE_ROWS]), _delimiter(source.head) or ",")
+    return any(
+        headings.name_a_comment(cells, set()) == 2
+        and any(headings.rank(cell, headings.SENDER) for cell in cells)
+        for cells, _ in rows
+    )
 
 
 def _delimiter(head: str) -> str | None:
     """The one that cuts the most lines into equally many cells."""
     if declared := re.match(r'"?sep=(.)', head):
         return declared[1]
-    lines = [
-        line for line in re.split("[\r\n]+", head, maxsplit=SAMPLE_LINES)[:SAMPLE_LINES] if line
-    ]
+    lines = [line for line in re.split("[\r\n]+", head, maxsplit=SAMPLE_ROWS)[:SAMPLE_ROWS] if line]
 
     def agreement(delimiter: str) -> tuple[int, int]:
         rows = [cells for cells, _ in _rows(iter(lines), delimiter) if len(cells) > 1]
@@ -117,7 +94,7 @@ def _rows(lines: Iterator[str], delimiter: str) -> Iterator[tuple[list[str], str
         except csv.Error:
             cells = []
         more = reader.line_num - 1
-        if not cells or (more and _are_rows([line, *islice(ahead, more)], delimiter)):
+        if not cells or (more and _are_rows([line, *islice(ahead, more)], delimiter, len(cells))):
             yield line.split(delimiter), line
             continue
         for _ in range(more):
@@ -125,34 +102,18 @@ def _rows(lines: Iterator[str], delimiter: str) -> Iterator[tuple[list[str], str
         yield cells, line
 
 
-def _are_rows(lines: list[str], delimiter: str) -> bool:
-    """Whether lines between two quotes are rows of their own, rather than one cell."""
-    return all(delimiter in line and any(map(is_time, line.split(delimiter))) for line in lines)
+def _are_rows(lines: list[str], delimiter: str, width: int) -> bool:
+    """Whether lines between two quotes are whole rows of their own, rather than one cell."""
+    rows = [line.split(delimiter) for line in lines]
+    return all(len(cells) >= max(width, 2) and any(map(is_time, cells)) for cells in rows)
 
 
-def _row(cells: list[str], line: str, layout: Layout, delimiter: str) -> Row | None:
-    if cells == layout.header:  # a crawler that appends writes it again
-        return None
+def _fit(cells: list[str], line: str, layout: Layout, delimiter: str) -> list[str]:
+    """A row of the table's width. Extra cells come from delimiters in an unquoted text."""
     if len(cells) > layout.width and any(cells[layout.width :]):
         cells = cells if '"' not in line else line.split(delimiter)
         end = layout.text + len(cells) - layout.width + 1
         cells = [*cells[: layout.text], delimiter.join(cells[layout.text : end]), *cells[end:]]
-    seconds = layout.seconds(cells[layout.time])
-    cells = cells + [""] * (layout.width - len(cells))
-    text = cells[layout.text].strip()
-    mode = SCROLLING if layout.mode is None else _mode(cells[layout.mode].strip())
-    return (
-        seconds,
-        text,
-        "" if layout.sender is None else cells[layout.sender].strip(),
-        "",
-        POSITIONED if text.startswith("[") and _POSITIONED.match(text) else mode,
-        WHITE,
-        False,
-    )
-
-
-def _mode(cell: str) -> int:
-    if cell.isdecimal():
-        return int(cell)
-    return next((mode for word, mode in MODE_WORDS.items() if word in cell), SCROLLING)
+    if len(cells) <= max(layout.time, 1):  # a lone cell may be a time that was cut short
+        raise ValueError("the row ends before its time")
+    return cells + [""] * (layout.width - len(cells))

@@ -1,5 +1,6 @@
 """YouTube chat as yt-dlp saves it (.live_chat.json), from a replay or captured live."""
 
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -37,7 +38,18 @@ def row(record: dict[str, Any]) -> Row | None:
     body = message.get("message", {})
     text = body.get("simpleText") or "".join(map(_run_text, body.get("runs", ())))
     sender = message.get("authorExternalChannelId", "")
-    return float(offset) / 1000, text, sender, message.get("id", ""), SCROLLING, WHITE, False
+    return _seconds(offset, message), text, sender, message.get("id", ""), SCROLLING, WHITE, False
+
+
+def _seconds(offset: Any, message: dict[str, Any]) -> float:
+    """A replay puts the waiting room's chat at zero, and shows its true time as in '-5:00'."""
+    if not (seconds := float(offset) / 1000):
+        with suppress(*MALFORMED):
+            shown = message["timestampText"]["simpleText"].strip("\u200e\u200f ")
+            if shown.startswith(("-", "−")):
+                parts = map(int, reversed(re.split("[:.]", shown[1:].replace(",", ""))))
+                return -sum(part * 60**place for place, part in enumerate(parts))
+    return seconds
 
 
 def _message(record: dict[str, Any]) -> Any:

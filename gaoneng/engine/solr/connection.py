@@ -15,7 +15,10 @@ from gaoneng.errors import GaonengError
 
 CONNECT_SECONDS, ANSWER_SECONDS = 5, 60
 SLOW_TIMES = 10  # as long, for work that grows with the index
-CONFIGSET_REMEDY = "make it from gaoneng's configset, solr/configsets/windows"
+COMPOSE_UPDATE = "docker compose up -d --force-recreate solr"
+CONFIGSET_REMEDY = (
+    f"give it gaoneng's configset with {COMPOSE_UPDATE}, or for another Solr as gaoneng doctor says"
+)
 # The login runs to the last @, so a password needs no escaping unless it has a %.
 _ADDRESS = re.compile(r"(?P<scheme>[A-Za-z]+://)?(?:(?P<login>.*)@)?(?P<place>.*)", re.DOTALL)
 # What reading an answer raises if another kind of server gave it.

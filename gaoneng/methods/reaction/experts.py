@@ -1,6 +1,6 @@
 """Experts: linear corrections to the score, each for one kind of audience.
 
-What marks a highlight in e-sports chat misleads in a variety stream. So an expert speaks only as
+What marks a highlight in e-sports chat misleads in a variety stream. So an expert counts only as
 far as a video's vocabulary resembles that of the videos that it learnt from.
 """
 
@@ -16,7 +16,7 @@ from gaoneng.methods.reaction.features import NAMES, Features, Matrix, tap_names
 WORDING_NAMES = tap_names("wording")
 # A video's resemblance, as a share of that among the expert's own videos.
 STRANGE, FAMILIAR = 0.8, 0.93
-LEAST_SAY = 0.05
+LEAST_SHARE = 0.05
 
 
 class Expert(NamedTuple):
@@ -41,8 +41,8 @@ def wording_features(features: Features, table: wording.Table) -> Matrix:
     return features.shares(wording.comment_scores(features.video, table), least_spread=1e-4)
 
 
-def says(layer: Sequence[Expert], features: Features) -> list[tuple[Expert, float]]:
-    """The experts of one layer that have a say in a video, and their shares of it."""
+def shares(layer: Sequence[Expert], features: Features) -> list[tuple[Expert, float]]:
+    """The experts of one layer that apply to a video, each with the weight that it gets."""
     experts = [expert for expert in layer if expert.kind == features.kind]
     if not experts or not len(experts[0].profile):
         return [(expert, 1.0) for expert in experts]
@@ -53,5 +53,5 @@ def says(layer: Sequence[Expert], features: Features) -> list[tuple[Expert, floa
     # Least squares sets aside the words that all audiences share.
     overlaps = profiles @ profiles.T + 1e-3 * np.eye(len(experts))
     parts = np.linalg.solve(overlaps, cosines).clip(1e-6) ** 3
-    shares = (familiar * parts / parts.sum()).tolist()
-    return [pair for pair in zip(experts, shares, strict=True) if pair[1] >= LEAST_SAY]
+    weights = (familiar * parts / parts.sum()).tolist()
+    return [pair for pair in zip(experts, weights, strict=True) if pair[1] >= LEAST_SHARE]

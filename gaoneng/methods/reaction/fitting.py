@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,20 +14,26 @@ from gaoneng.methods.reaction.features import NAMES, STEP, Features, Matrix
 from gaoneng.methods.reaction.kind import LAGS
 from gaoneng.numerics import sigmoid, smoothed
 from gaoneng.timeline.curve import Scores
-from gaoneng.timeline.example import NEG, POS, UNKNOWN, Example
+from gaoneng.timeline.example import NEG, POS, UNKNOWN, Example, Marks
 
 POS_SHARE = 0.25  # of each video's weight, however much of it was labelled
-FULL_LESSON = 8  # labels; a video with fewer teaches less
+ENOUGH_LABELS = 8  # labels; a video with fewer teaches less
 LONE_RESEMBLANCE = 0.7  # assumed of an audience known from one video
 ITERATIONS = 25
 
 # How far each signal's weights may move: the deviation of their prior. The general expert may
-# not learn where highlights lie in one game's matches, and stays close to plain sense.
+# not learn where highlights lie in one game's matches, and stays close to the prior.
 GENERAL_FREEDOM = {"rate": 8.0, "position": 0.0, "bias": 100.0, "": 2.5}
 AUDIENCE_FREEDOM = {"rate": 10.0, "position": 8.0, "wording": 8.0, "bias": 100.0, "": 4.0}
 
 
-class Lesson(NamedTuple):
+def step_marks(example: Example, features: Features) -> Marks:
+    """Where there is no attentive audience, the comments can teach nothing."""
+    marks = features.stepped(example.second_marks())
+    return np.where(features.attentive, marks, UNKNOWN).astype(np.int8)
+
+
+class ScoredExample(NamedTuple):
     """A labelled video, and its logits so far."""
 
     example: Example
@@ -34,40 +41,40 @@ class Lesson(NamedTuple):
     logits: Scores
 
     @property
-    def marks(self) -> NDArray[np.int8]:
-        return self.example.second_marks()[::STEP]
+    def marks(self) -> Marks:
+        return step_marks(self.example, self.features)
 
 
-def general_expert(lessons: Sequence[Lesson]) -> Expert:
+def general_expert(examples: Sequence[ScoredExample]) -> Expert:
     """For every audience of one kind. Each collection counts the same."""
-    sizes = Counter(lesson.example.collection for lesson in lessons)
-    importance = [1 / sizes[lesson.example.collection] / len(sizes) for lesson in lessons]
-    matrices = [lesson.features.matrix for lesson in lessons]
-    weights = _regress(lessons, matrices, importance, NAMES, GENERAL_FREEDOM)
+    sizes = Counter(scored.example.collection for scored in examples)
+    importance = [1 / sizes[scored.example.collection] / len(sizes) for scored in examples]
+    matrices = [[scored.features.matrix] for scored in examples]
+    weights = _regress(examples, matrices, importance, NAMES, GENERAL_FREEDOM)
     nothing = np.zeros(0, np.float16)
-    return Expert(lessons[0].features.kind, weights, nothing, nothing, 1.0)
+    return Expert(examples[0].features.kind, weights, nothing, nothing, 1.0)
 
 
-def audience_expert(lessons: Sequence[Lesson]) -> Expert:
-    matrices = [lesson.features.matrix for lesson in lessons]
+def audience_expert(examples: Sequence[ScoredExample]) -> Expert:
+    matrices = [[scored.features.matrix] for scored in examples]
     names, table = list(NAMES), np.zeros(0, np.float16)
-    if len(lessons) >= wording.LEAST_VIDEOS:
+    if len(examples) >= wording.LEAST_VIDEOS:
         # Each video's wording is scored by the others, as a new video's will be.
-        table, others = wording.tables([_evidence(lesson) for lesson in lessons])
+        table, others = wording.tables([_evidence(scored) for scored in examples])
         names += WORDING_NAMES
         matrices = [
-            np.vstack([lesson.features.matrix, wording_features(lesson.features, other)])
-            for lesson, other in zip(lessons, others, strict=True)
+            [scored.features.matrix, wording_features(scored.features, other)]
+            for scored, other in zip(examples, others, strict=True)
         ]
     # Videos of one audience repeat each other, so each further one teaches less.
-    importance = [len(lessons) ** -0.6] * len(lessons)
-    weights = _regress(lessons, matrices, importance, names, AUDIENCE_FREEDOM)
-    profiles = np.array([lesson.features.profile for lesson in lessons])
+    importance = [len(examples) ** -0.6] * len(examples)
+    weights = _regress(examples, matrices, importance, names, AUDIENCE_FREEDOM)
+    profiles = np.array([scored.features.profile for scored in examples])
     total = profiles.sum(0)
     cosines = [profile @ _unit(total - profile) for profile in profiles]
-    resemblance = max(float(np.mean(cosines)), 0.1) if len(lessons) > 1 else LONE_RESEMBLANCE
+    resemblance = max(float(np.mean(cosines)), 0.1) if len(examples) > 1 else LONE_RESEMBLANCE
     profile = _unit(total).astype(np.float16)
-    return Expert(lessons[0].features.kind, weights, table, profile, resemblance)
+    return Expert(examples[0].features.kind, weights, table, profile, resemblance)
 
 
 def _unit(vector: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -75,9 +82,11 @@ def _unit(vector: NDArray[np.float32]) -> NDArray[np.float32]:
     return unit
 
 
-def _evidence(lesson: Lesson) -> wording.Evidence:
+def _evidence(scored: ScoredExample) -> wording.Evidence:
     """How far each comment leans to a highlight, beyond what the comment rate says."""
-    features, marks = lesson.features, lesson.marks
+    features, marks = scored.features, scored.marks
+    if features.evidence and features.evidence[0] == marks.tobytes():
+        return features.evidence[1]
     causes = (features.comment_steps - LAGS[features.kind] // STEP).clip(0)
     known = marks[causes] != UNKNOWN
     truth = smoothed((marks == POS).astype(np.float64), 3 / STEP)[causes]
@@ -85,36 +94,46 @@ def _evidence(lesson: Lesson) -> wording.Evidence:
     rates = features.matrix[rows][:, causes].T
     explained = rates @ np.linalg.lstsq(rates[known], truth[known])[0]
     spread = truth[known].std() + 1e-3 if known.any() else 1.0
-    return wording.Evidence.of(features.video, (truth - explained) / spread, known)
+    evidence = wording.Evidence.of(features.video, (truth - explained) / spread, known)
+    features.evidence = marks.tobytes(), evidence
+    return evidence
 
 
 def _regress(
-    lessons: Sequence[Lesson],
-    matrices: Sequence[Matrix],
+    examples: Sequence[ScoredExample],
+    matrices: Sequence[Sequence[Matrix]],
     importance: Sequence[float],
     names: Sequence[str],
     freedom: dict[str, float],
 ) -> NDArray[np.float32]:
-    deviations = np.array([freedom.get(name.split()[0], freedom[""]) for name in names], np.float32)
-    inputs = np.hstack(matrices)
-    inputs *= deviations[:, None]
-    positive = np.concatenate([lesson.marks == POS for lesson in lessons])
-    offsets = np.concatenate([lesson.logits for lesson in lessons])
-    weights = np.concatenate(
-        [_step_weights(lesson) * share for lesson, share in zip(lessons, importance, strict=True)]
-    ).astype(np.float32)
-    # A logistic curve bends by a quarter at most, so this one Hessian makes every step safe.
-    hessian = ((inputs * (weights / 4)) @ inputs.T).astype(np.float64) + np.eye(len(names))
-    inverse, fitted = np.linalg.inv(hessian), np.zeros(len(names))
+    """A video's inputs are its `matrices`, one under another. Videos are read one at a time."""
+    deviations = np.array([freedom.get(name.split()[0], freedom[""]) for name in names])
+    videos = [
+        (blocks, scored.logits, scored.marks == POS, (_step_weights(scored) * share).astype("f4"))
+        for blocks, scored, share in zip(matrices, examples, importance, strict=True)
+    ]
+    # The logistic loss has curvature of 1/4 at most. With that bound as a fixed Hessian, Newton's
+    # steps always converge, and it is inverted only once.
+    curvature = np.zeros((len(names), len(names)))
+    for blocks, _, _, weights in videos:
+        weighted = np.vstack(blocks) * np.sqrt(weights / 4)
+        curvature += weighted @ weighted.T
+    inverse = np.linalg.inv(curvature * np.outer(deviations, deviations) + np.eye(len(names)))
+    fitted, ends = np.zeros(len(names)), np.cumsum(list(map(len, matrices[0])))[:-1]
     for _ in range(ITERATIONS):
-        errors = sigmoid(offsets + fitted.astype(np.float32) @ inputs) - positive
-        fitted -= inverse @ (inputs @ (weights * errors).astype(np.float32) + fitted)
-    return (fitted * deviations).astype(np.float32)
+        slopes, gradient = np.split((fitted * deviations).astype("f4"), ends), np.zeros(len(names))
+        for blocks, offsets, positive, weights in videos:
+            # einsum, as BLAS would wake its threads for each of these many small products.
+            logits = offsets + sum(map(partial(np.einsum, "i,ij->j"), slopes, blocks))
+            errors = weights * (sigmoid(logits.astype("f4")) - positive)
+            gradient += np.concatenate([np.einsum("ij,j->i", block, errors) for block in blocks])
+        fitted -= inverse @ (gradient * deviations + fitted)
+    return np.asarray(fitted * deviations, np.float32)
 
 
-def _step_weights(lesson: Lesson) -> Scores:
-    marks = lesson.marks
+def _step_weights(scored: ScoredExample) -> Scores:
+    marks = scored.marks
     weights = np.zeros(len(marks))
     for mark, share in ((POS, POS_SHARE), (NEG, 1 - POS_SHARE)):
         weights[marks == mark] = share / max(int(np.count_nonzero(marks == mark)), 1)
-    return weights * min(len(lesson.example.labels) / FULL_LESSON, 1)
+    return weights * min(len(scored.example.labels) / ENOUGH_LABELS, 1)

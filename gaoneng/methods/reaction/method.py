@@ -1,7 +1,7 @@
-"""The score is plain sense, corrected by layers of experts.
+"""A fixed prior, plus a linear correction (an expert) for each kind of video and each audience.
 
 Fitted afresh, there are two layers: an expert for each kind of video, then one for each audience.
-Fitting a restored model adds a layer for the user's own videos, and forgets nothing.
+Fitting a restored model adds a layer for the user's own videos, and keeps the layers that it had.
 """
 
 from collections import defaultdict
@@ -11,17 +11,17 @@ from pathlib import Path
 import numpy as np
 
 from gaoneng.methods.base import Setup, Trained, Weights
-from gaoneng.methods.reaction.experts import Expert, says
+from gaoneng.methods.reaction.experts import Expert, shares
 from gaoneng.methods.reaction.features import NAMES, STEP, Features
-from gaoneng.methods.reaction.kind import LAGS, kind_of
+from gaoneng.methods.reaction.kind import LAGS, LONGEST_CLIPS, kind_of
 from gaoneng.numerics import sigmoid, smoothed
 from gaoneng.timeline.curve import Curve, Scores
 from gaoneng.timeline.example import NEG, POS, Example
-from gaoneng.timeline.opening import off_greetings, opening
+from gaoneng.timeline.presence import mask_of
 from gaoneng.timeline.video import Video
 
 # What holds with no labels at all: more comments than usual, brief and full of feeling.
-PLAIN_SENSE = {
+PRIOR = {
     "rate 3 0": 0.5,
     "rate 9 0": 1.2,
     "rate 30 0": 0.5,
@@ -39,12 +39,13 @@ PLAIN_SENSE = {
     "position ending": -1.5,
     "bias": -1.4,
 }
-THRESHOLD = 0.35
-FLOOR = 0.25  # what training takes any second's chance to be before it is looked at
+FLOOR = 0.25  # the share of POS that training assumes, so the score of an ordinary second
+SHIPPED_LAYERS = 2
 
 
 class Reaction(Trained):
     needs_labels = False
+    threshold = 0.35
     shipped = Path(__file__).with_name("shipped.npz")
 
     def __init__(self, setup: Setup) -> None:
@@ -52,49 +53,50 @@ class Reaction(Trained):
         self.layers: list[list[Expert]] = []
 
     def _features(self, video: Video) -> Features:
-        return Features(video, self.setup.kind or kind_of(video))
+        return self.setup.shared.get(video) or Features(video, self.setup.kind or kind_of(video))
 
     def _logits(self, features: Features) -> Scores:
-        plain = np.array([PLAIN_SENSE.get(name, 0) for name in NAMES], np.float32)
-        logits: Scores = (plain @ features.matrix).astype(np.float64)
+        prior = np.array([PRIOR.get(name, 0) for name in NAMES], np.float32)
+        logits: Scores = (prior @ features.matrix).astype(np.float64)
         for layer in self.layers:
-            for expert, share in says(layer, features):
+            for expert, share in shares(layer, features):
                 logits += share * expert.logits(features)
         return logits
 
     def score(self, video: Video) -> Curve:
         features = self._features(video)
         logits = smoothed(self._logits(features), 3 / STEP)
-        middles = np.arange(len(logits)) * STEP + (STEP - 1) / 2
+        middles = features.start + np.arange(len(logits)) * STEP + (STEP - 1) / 2
         scores = sigmoid(np.interp(np.arange(video.seconds), middles, logits))
-        scores *= off_greetings(video, LAGS[features.kind])
-        greetings = opening(video)
-        if greetings:
-            scores[: int(greetings.end)] = 0
+        lag = LAGS[features.kind]
+        closed = features.distractions.closed(lag)
+        scores *= mask_of(video.audience.present, video.seconds) & ~mask_of(closed, video.seconds)
+        adapted = any(shares(layer, features) for layer in self.layers[SHIPPED_LAYERS:])
         return Curve(
             scores,
-            THRESHOLD,
+            self.threshold,
             FLOOR,
-            LAGS[features.kind],
-            discounts=(greetings,) if greetings else (),
+            lag,
+            discounts=features.distractions.discounts,
+            closed=closed,
+            longest=LONGEST_CLIPS[features.kind],
+            model="trained" if adapted else "shipped",
         )
 
     def fit(self, examples: Sequence[Example]) -> None:
-        from gaoneng.methods.reaction.fitting import Lesson, audience_expert, general_expert
+        from gaoneng.methods.reaction import fitting
 
-        usable = [
-            (example, self._features(example.video))
-            for example in examples
-            if len(example.video.audience.times)
-            and {POS, NEG} <= set(example.second_marks()[::STEP])
-        ]
-        for learn in [audience_expert] if self.layers else [general_expert, audience_expert]:
+        pairs = [(e, self._features(e.video)) for e in examples if len(e.video.audience.times)]
+        self.setup.shared.update({features.video: features for _, features in pairs})
+        usable = [pair for pair in pairs if {POS, NEG} <= set(fitting.step_marks(*pair).tolist())]
+        learners = [fitting.general_expert, fitting.audience_expert]
+        for learn in learners[1:] if self.layers else learners:
             groups = defaultdict(list)
             for example, features in usable:
-                audience = example.collection if learn is audience_expert else ""
-                lesson = Lesson(example, features, self._logits(features))
-                groups[features.kind, audience].append(lesson)
-            self.layers.append([learn(lessons) for lessons in groups.values()])
+                audience = example.collection if learn is fitting.audience_expert else ""
+                scored = fitting.ScoredExample(example, features, self._logits(features))
+                groups[features.kind, audience].append(scored)
+            self.layers.append([learn(group) for group in groups.values()])
 
     def weights(self) -> Weights:
         return {

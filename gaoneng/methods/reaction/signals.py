@@ -6,35 +6,27 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from gaoneng.numerics import changes, stable_order
-from gaoneng.text.meanings import flag_of
+from gaoneng.numerics import changes, count_near
+from gaoneng.text.phrase_flags import FEELING, flag_of
 from gaoneng.text.tokens import BREAK, Tokens, is_word, slots, terms_of
 from gaoneng.timeline.video import Video
 
 Values = NDArray[np.float64]
 
-FEELINGS = ("laughter", "awe", "tears", "shock")
+# Trained models hold a weight for each, in this order.
 PHRASE_SIGNALS = {
-    **{name: flag_of(name) for name in (*FEELINGS, "fondness", "acclaim", "warning")},
-    **{name: flag_of(name) for name in ("greeting", "argument", "boredom")},
-    "feeling": flag_of(*FEELINGS),
+    **{name: flag_of(name) for name in ("laughter", "awe", "tears")},
+    "shock": flag_of("shock", "disbelief"),
+    **{name: flag_of(name) for name in ("fondness", "acclaim", "warning")},
+    "greeting": flag_of("greeting", "goodbye", "raid"),
+    **{name: flag_of(name) for name in ("argument", "boredom")},
+    "feeling": FEELING,
 }
 SIGNALS = (*PHRASE_SIGNALS, "short", "long", "wordless", "alike", "topical")
 
 SHORT, LONG = 4, 14  # characters, a word counting as two
 NEARBY = 8  # seconds either side
-BUSY_COPIES, BUSY_SECONDS = 3, 15  # a sender counts for at most so many, so many seconds each way
 _TERM_BITS, _ROW_BITS = 22, 32
-
-
-def sender_weights(video: Video) -> Values:
-    """1 for most comments; less where their sender says much at once."""
-    audience = video.audience
-    order = stable_order(audience.senders)
-    when = audience.senders[order] * 1e6 + audience.times[order]
-    weights = np.empty(len(order))
-    weights[order] = np.minimum(BUSY_COPIES / _within(when, BUSY_SECONDS), 1)
-    return weights
 
 
 def term_uses(video: Video) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
@@ -59,31 +51,26 @@ def comment_signals(
 ) -> Iterator[NDArray[np.generic]]:
     """A value for each comment, for each of SIGNALS in turn, given `term_uses`."""
     for flags in PHRASE_SIGNALS.values():
-        yield (video.meanings & flags) > 0
+        yield (video.phrase_flags & flags) > 0
     sizes = np.concatenate([_sizes(batch) for batch in video.tokens.batches()])
     yield sizes <= SHORT
     yield sizes >= LONG
     # Every chat has its own cheer, but most are one key held down: 777777, wwww, 草草草, ???.
-    brief = np.flatnonzero(video.tokens.lengths <= 2)
-    endings = [video.audience.folded[row][-3:] for row in brief.tolist()]
-    held_down = np.zeros(len(sizes), bool)
-    held_down[brief] = [bool(ending) and ending == ending[0] * 3 for ending in endings]
-    yield held_down
+    yield video.audience.which(_is_held_down, among=video.tokens.lengths <= 2)
     yield from _likeness(video.audience.times, terms, rows)
+
+
+def _is_held_down(text: str) -> bool:
+    return bool(text) and text[-3:] == text[-1] * 3
 
 
 def _sizes(tokens: Tokens) -> Values:
     return tokens.each_comment((tokens.ids != BREAK) * (1 + is_word(tokens.ids)))
 
 
-def _within(times: Values, seconds: float) -> NDArray[np.intp]:
-    """How many of the sorted `times` lie near each, itself included."""
-    return np.searchsorted(times, times + seconds) - np.searchsorted(times, times - seconds)
-
-
 def _likeness(times: Values, terms: NDArray[np.int32], rows: NDArray[np.int32]) -> Iterator[Values]:
     """The share of nearby comments that have one of this one's terms; and how unusual that is."""
-    neighbours = _within(times, NEARBY) - 1
+    neighbours = count_near(times, NEARBY) - 1
     alike, topical = np.zeros(len(times)), np.ones(len(times))
     firsts = np.append(np.flatnonzero(changes(terms)), len(terms))
     # In slices of whole terms, small enough for the processor's cache.
@@ -92,7 +79,7 @@ def _likeness(times: Values, terms: NDArray[np.int32], rows: NDArray[np.int32]) 
         start, end = firsts[first], firsts[last]
         sizes = np.diff(firsts[first : last + 1])
         row = rows[start:end]
-        sharing = _within(terms[start:end] * 1e6 + times[row], NEARBY) - 1
+        sharing = count_near(terms[start:end] * 1e6 + times[row], NEARBY) - 1
         echoed = np.flatnonzero(sharing)
         row, sharing = row[echoed], sharing[echoed]
         expected = (np.repeat(sizes, sizes)[echoed] - 1) * neighbours[row] / len(times)

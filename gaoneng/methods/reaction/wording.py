@@ -16,6 +16,7 @@ from gaoneng.timeline.video import Video
 BITS = 18
 LEAST_VIDEOS = 3
 Table = NDArray[np.float16]
+Sums = NDArray[np.float32]
 
 
 def _grams(tokens: Tokens) -> Iterator[tuple[Hashes, NDArray[np.bool_]]]:
@@ -41,12 +42,12 @@ def comment_scores(video: Video, table: Table) -> NDArray[np.float64]:
 
 
 class Evidence(NamedTuple):
-    """What one video, or a sum of videos, says of each slot."""
+    """What one video says of each slot that it uses."""
 
+    slots: NDArray[np.int32]
     lean: NDArray[np.float32]
     """How far its comments lean to highlights, weighted by `weight`."""
     weight: NDArray[np.float32]
-    videos: NDArray[np.float32]
 
     @classmethod
     def of(cls, video: Video, leaning: NDArray[np.float64], known: NDArray[np.bool_]) -> "Evidence":
@@ -59,19 +60,27 @@ class Evidence(NamedTuple):
             lean += np.bincount(slot, each_place * inside * leaning[rows], 1 << BITS)
         # Square roots keep a busy video, or one film's catchphrase, from drowning the rest.
         comments = max(int(known.sum()), 1)
-        columns = lean / np.sqrt((uses + 5) * comments), np.sqrt(uses / comments), uses > 0
-        return cls(*np.array(columns, np.float32))
-
-    def table(self, least_videos: int) -> Table:
-        means = self.lean / (self.weight + 0.05)
-        return np.where(self.videos >= least_videos, means, 0).astype(np.float16)
+        used = np.flatnonzero(uses)
+        columns = lean[used] / np.sqrt((uses[used] + 5) * comments), np.sqrt(uses[used] / comments)
+        return cls(used.astype(np.int32), *np.array(columns, np.float32))
 
 
 def tables(evidence: Sequence[Evidence]) -> tuple[Table, Iterator[Table]]:
     """The table of all the videos; and for each video, the table of the others."""
-    total = np.zeros((3, 1 << BITS), np.float32)
+    lean, weight, videos = np.zeros((3, 1 << BITS), np.float32)
     for each in evidence:
-        total += each
+        lean[each.slots] += each.lean
+        weight[each.slots] += each.weight
+        videos[each.slots] += 1
     least = min(LEAST_VIDEOS, max(len(evidence) - 1, 2))
-    without = (Evidence(*(total - each)).table(least) for each in evidence)
-    return Evidence(*total).table(least), without
+
+    def means(lean: Sums, weight: Sums, videos: Sums) -> Table:
+        return np.where(videos >= least, lean / (weight + 0.05), 0).astype(np.float16)
+
+    def without(own: Evidence) -> Table:
+        table, at = whole.copy(), own.slots
+        table[at] = means(lean[at] - own.lean, weight[at] - own.weight, videos[at] - 1)
+        return table
+
+    whole = means(lean, weight, videos)
+    return whole, map(without, evidence)

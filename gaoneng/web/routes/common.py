@@ -6,7 +6,7 @@ from urllib.parse import quote
 from fastapi import Depends, Path, Response
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from gaoneng.api.studio.holdings import actual_number
+from gaoneng.api.reviews import actual_number
 from gaoneng.comments import MAX_SECONDS
 from gaoneng.text.plain import visible_line
 

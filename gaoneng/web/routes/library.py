@@ -4,16 +4,22 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from gaoneng.api.studio import learning, marking, queueing
-from gaoneng.api.studio.holdings import actual_number
-from gaoneng.api.studio.queueing import JobStatus
+from gaoneng.api import learning
+from gaoneng.api.searching import Omissions, SearchResult, hits
+from gaoneng.jobs import queue
+from gaoneng.jobs.queue import JobStatus
 from gaoneng.web.routes.common import MOST_ID, Body, attachment
+from gaoneng.web.wording import WordedRoute
 
-router = APIRouter(tags=["library"])
+router = APIRouter(route_class=WordedRoute, tags=["library"])
 
 
-class Training(Body):
+class TrainingRequest(Body):
     force: bool = False
+
+
+class ModelChoice(Body):
+    own: bool
 
 
 @router.get("/search")
@@ -22,18 +28,24 @@ def search(
     q: Annotated[str, Query(max_length=500)],
     top: Annotated[int, Query(ge=1, le=200)] = 30,
     video: Annotated[int | None, Query(ge=0, le=MOST_ID)] = None,
-) -> list[marking.Hit]:
-    """The scenes where viewers said `q`, best first. X-Still-Indexing: some were not searched."""
-    hits = marking.hits(q, top, video and actual_number(video), omissions := marking.Omissions())
+) -> list[SearchResult]:
+    """The scenes where `q` was said or commented. X-Still-Indexing: some were not searched."""
+    found = hits(q, top, video, omissions := Omissions())
     if omissions.heard:
         response.headers["X-Still-Indexing"] = "true"
-    return hits
+    return found
 
 
 @router.get("/lessons")
-def get_lessons() -> learning.Lessons:
+def get_lessons() -> learning.TrainingData:
     """The videos that have labels or decisions, and the last training."""
-    return learning.lessons()
+    return learning.training_data()
+
+
+@router.put("/model")
+def use_model(body: ModelChoice) -> learning.ModelInUse:
+    """Use the shipped model, which sets the user's `own` aside; or take that up again."""
+    return learning.use_model(body.own)
 
 
 @router.get("/labels.zip", response_class=Response)
@@ -43,6 +55,6 @@ def get_labels() -> Response:
 
 
 @router.post("/training")
-def train(body: Training | None = None) -> JobStatus:
+def train(body: TrainingRequest | None = None) -> JobStatus:
     """Queue training. The new model is used only if no worse on unseen videos, or with `force`."""
-    return queueing.train(bool(body and body.force))
+    return queue.train(bool(body and body.force))

@@ -1,27 +1,27 @@
 """Pictures and sound: a video as it is, its previews, and reels."""
 
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, Literal
 
 import anyio
 from fastapi import APIRouter, Path, Query, Request, Response
 from fastapi.responses import FileResponse
 from pydantic import Field
 
-from gaoneng.api.studio import queueing
-from gaoneng.api.studio.holdings import actual_number, media_file
-from gaoneng.api.studio.queueing import JobStatus, Piece, ReelOptions
-from gaoneng.api.studio.reviewing import MOST_CLIPS
+from gaoneng.api.reviews import MOST_CLIPS
+from gaoneng.jobs import queue
+from gaoneng.jobs.queue import Excerpt, JobStatus, ReelOptions
 from gaoneng.web.routes.common import MOST_ID, Body, Id, Seconds, Title, VideoId
+from gaoneng.web.wording import WordedRoute
 
-router = APIRouter(tags=["media"])
+router = APIRouter(route_class=WordedRoute, tags=["media"])
 
 # Apart, so that a page of stills never holds up the picture that is playing.
 _STILLS, _SEGMENTS = anyio.CapacityLimiter(2), anyio.CapacityLimiter(2)
 _KEEP_AWHILE = {"Cache-Control": "private, max-age=300"}
 
 
-class Video(FileResponse):
+class VideoResponse(FileResponse):
     """Served with ranges. Its type is never taken from a user's file name."""
 
     media_type = "video/mp4"
@@ -35,27 +35,34 @@ class ReelClip(Body):
     title: Title = ""
 
 
-class Reel(Body):
+class ReelRequest(Body):
     clips: Annotated[list[ReelClip], Field(max_length=MOST_CLIPS)]
     split: bool = False
     title: Title = ""
     danmaku: bool = False
     vertical: bool = False
+    shape: Literal["wide", "vertical", "both"] | None = None
+    captions: bool | None = None
+    post: bool = False
+    editor: Literal["jianying", "fcpxml", "fcpx", "otio", "edl"] | None = None
+    keep_order: bool = False
 
 
 @router.head("/videos/{video}/media", include_in_schema=False)
 @router.get("/videos/{video}/media", response_class=Response)
-def get_media(video: VideoId) -> Response:
-    """The video file itself, with ranges."""
-    return Video(media_file(video), media_type=Video.media_type)
+def get_media(video: VideoId, part: Annotated[int, Query(ge=0)] = 0) -> Response:
+    """The video file itself, with ranges. `part` counts a night's files, from 0."""
+    from gaoneng.api import playing
+
+    return VideoResponse(playing.media_file(video, part), media_type=VideoResponse.media_type)
 
 
 @router.get("/videos/{video}/playback")
 def get_playback(video: VideoId) -> dict[str, bool | str | float]:
     """Whether a browser may play the file `direct`, and the type and length of its segments."""
-    from gaoneng.api.studio import previewing
+    from gaoneng.api import playing
 
-    return vars(previewing.playback(media_file(video)))
+    return vars(playing.playback(video))
 
 
 @router.get("/videos/{video}/segments/{number}", response_class=Response)
@@ -65,9 +72,9 @@ async def get_segment(
     """A few seconds of any video as fragmented MP4, for Media Source Extensions."""
 
     def make() -> Response:
-        from gaoneng.api.studio import previewing
+        from gaoneng.api import playing
 
-        return Response(previewing.segment(media_file(video), number), media_type="video/mp4")
+        return Response(playing.segment(video, number), media_type="video/mp4")
 
     return await _in_turn(_SEGMENTS, request, make)
 
@@ -77,9 +84,9 @@ async def get_still(video: VideoId, at: Annotated[Seconds, Query()], request: Re
     """The picture at a time, as a small JPEG."""
 
     def make() -> Response:
-        from gaoneng.api.studio import previewing
+        from gaoneng.api import playing
 
-        return Response(previewing.still(media_file(video), at), 200, _KEEP_AWHILE, "image/jpeg")
+        return Response(playing.still(video, at), 200, _KEEP_AWHILE, "image/jpeg")
 
     return await _in_turn(_STILLS, request, make)
 
@@ -95,24 +102,26 @@ async def _in_turn(
 
 
 @router.post("/reels")
-def cut_reel(body: Reel) -> JobStatus:
+def cut_reel(body: ReelRequest) -> JobStatus:
     """Queue the cutting of clips from one or more videos: one reel, or with `split` a file each."""
-    actual = {video: actual_number(video) for video in {clip.video for clip in body.clips}}
-    pieces = [Piece(actual[clip.video], clip.start, clip.end, clip.title) for clip in body.clips]
-    return queueing.cut(pieces, ReelOptions(body.split, body.title, body.danmaku, body.vertical))
+    excerpts = [Excerpt(clip.video, clip.start, clip.end, clip.title) for clip in body.clips]
+    return queue.cut(excerpts, ReelOptions(**body.model_dump(exclude={"clips"})))
 
 
 @router.get("/reels")
 def list_reels() -> list[JobStatus]:
     """The jobs that have cut reels, newest first. Each one's `result` lists its files."""
-    return queueing.reels()
+    return queue.reels()
 
 
 @router.head("/reels/{job}/{place}", include_in_schema=False)
 @router.get("/reels/{job}/{place}", response_class=Response)
 def get_reel(job: Id, place: Id) -> Response:
     """One of a job's files, counted from 0, with ranges."""
-    path = queueing.reel_file(job, place)
-    return Video(
-        path, media_type=Video.media_type, filename=path.name, content_disposition_type="inline"
+    path = queue.reel_file(job, place)
+    return VideoResponse(
+        path,
+        media_type=VideoResponse.media_type,
+        filename=path.name,
+        content_disposition_type="inline",
     )

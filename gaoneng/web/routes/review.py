@@ -5,15 +5,15 @@ from typing import Annotated, Any
 import orjson
 from fastapi import APIRouter, Query, Response
 
-from gaoneng.api.studio import exporting, queueing, reviewing
-from gaoneng.api.studio.queueing import JobStatus
-from gaoneng.api.studio.reviewing import ReviewClip
-from gaoneng.library.reviews import Verdict
-from gaoneng.methods.registry import METHODS
+from gaoneng.api import exporting, reviews
+from gaoneng.api.reviews import ReviewClip, Verdict
+from gaoneng.jobs import queue
+from gaoneng.jobs.queue import METHODS, JobStatus
 from gaoneng.timeline.spans import Span
 from gaoneng.web.routes.common import Body, Id, Seconds, Title, VideoId, attachment
+from gaoneng.web.wording import WordedRoute
 
-router = APIRouter(tags=["review"])
+router = APIRouter(route_class=WordedRoute, tags=["review"])
 
 
 class NewClip(Body):
@@ -33,52 +33,52 @@ class ClipChange(Body):
 @router.post("/videos/{video}/clips")
 def add_clip(video: VideoId, body: NewClip) -> ReviewClip:
     """Add a clip. With no title, it is named from its comments."""
-    return reviewing.add_clip(video, Span(body.start, body.end), body.title, body.verdict)
+    return reviews.add_clip(video, Span(body.start, body.end), body.title, body.verdict)
 
 
 @router.patch("/videos/{video}/clips/{clip}")
 def change_clip(video: VideoId, clip: Id, body: ClipChange) -> ReviewClip:
     """Keep, reject, trim or rename a clip. It is saved before the answer comes."""
-    return reviewing.change_clip(video, clip, body.start, body.end, body.title, body.verdict)
+    return reviews.change_clip(video, clip, body.start, body.end, body.title, body.verdict)
 
 
 @router.delete("/videos/{video}/clips/{clip}", status_code=204)
 def remove_clip(video: VideoId, clip: Id) -> None:
     """Delete a clip, which leaves its time unknown rather than rejected."""
-    reviewing.remove_clip(video, clip)
+    reviews.remove_clip(video, clip)
 
 
 @router.get("/methods")
 def list_methods() -> list[str]:
     """The methods' names."""
-    return list(METHODS)
+    return [name for name in METHODS if name != "random"]  # a baseline finds no clips worth seeing
 
 
 @router.get("/videos/{video}/curves/{method}", response_model=list[float])
 def get_curve(video: VideoId, method: str) -> Response:
     """A score for each second."""
-    scores = orjson.dumps(reviewing.curve(video, method), option=orjson.OPT_SERIALIZE_NUMPY)
+    scores = orjson.dumps(reviews.curve(video, method), option=orjson.OPT_SERIALIZE_NUMPY)
     return Response(scores, media_type="application/json")
 
 
 @router.post("/videos/{video}/curves/{method}")
 def add_curve(video: VideoId, method: str) -> JobStatus:
     """Queue the working out of another method's curve."""
-    return queueing.add_curve(video, method)
+    return queue.add_curve(video, method)
 
 
 @router.get("/videos/{video}/comments")
 def get_comments(
     video: VideoId, start: Annotated[Seconds, Query()], end: Annotated[Seconds, Query()]
-) -> reviewing.Said:
+) -> reviews.CommentColumns:
     """The comments from one second up to another, evenly thinned if there are over 3,000."""
-    return reviewing.comments_between(video, start, end)
+    return reviews.comments_between(video, start, end)
 
 
 @router.get("/videos/{video}/recap")
 def get_recap(video: VideoId) -> dict[str, Any]:
-    """The story of a video that has subtitles, as `gaoneng recap --fast --json` prints it."""
-    return reviewing.recap(video)
+    """The story of a video that has subtitles, as `gaoneng recap --json` prints it."""
+    return reviews.recap(video)
 
 
 @router.get("/videos/{video}/export/{name}", response_class=Response)

@@ -1,6 +1,6 @@
 // The queue as the server last told it: asked often while work is going on, and seldom otherwise.
 
-import { get, send } from "./api.js";
+import { get, otherTabs, send } from "./api.js";
 import { Emitter } from "./dom.js";
 
 const [BUSY_MS, IDLE_MS] = [300, 2000];
@@ -9,8 +9,11 @@ export const isFinished = (job) => job.state === "done" || job.state === "failed
 
 class Activity extends Emitter {
   jobs = [];
+  uploads = [];
   revision = null;
   online = true;
+  /** Whether the server answers, but does not take this browser's token. */
+  locked = false;
   #timer;
   #asked = 0;
 
@@ -21,9 +24,12 @@ class Activity extends Emitter {
   async refresh() {
     clearTimeout(this.#timer);
     const turn = ++this.#asked;
-    const answer = await get("jobs").catch(() => null);
+    const [answer, fault] = await get("jobs").then(
+      (jobs) => [jobs],
+      (error) => [null, error],
+    );
     if (turn !== this.#asked) return;
-    Object.assign(this, answer, { online: Boolean(answer) });
+    Object.assign(this, answer, { online: !fault, locked: fault?.status === 401 });
     const isBusy = this.online && this.unfinished.length && !document.hidden;
     this.#timer = setTimeout(() => this.refresh(), isBusy ? BUSY_MS : IDLE_MS);
     this.emit("change");
@@ -69,3 +75,6 @@ class Activity extends Emitter {
 }
 
 export const activity = new Activity();
+otherTabs.onmessage = () => activity.refresh();
+// A tab that was hidden has had its timers slowed.
+addEventListener("visibilitychange", () => document.hidden || activity.refresh());

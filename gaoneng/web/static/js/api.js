@@ -1,11 +1,18 @@
 // Calls to the server.
 
-import { t } from "./words.js";
+import { language, t } from "./words.js";
+
+// With this, the server words its notes and errors for the page, and not for the command line.
+const WORDING = { "X-Page-Language": language };
+
+/** Told of each change, so that they need not wait for their next look at the server. */
+export const otherTabs = new BroadcastChannel("gaoneng");
 
 export class Refusal extends Error {
   /** `status` is 0 if the server did not answer. */
   constructor(status, answer) {
-    super(answer?.detail ?? t(status ? "serverFault" : "noAnswer", { status }));
+    const reason = status === 401 ? t("locked") : answer?.detail;
+    super(reason ?? t(status ? "serverFault" : "noAnswer", { status }));
     this.status = status;
   }
 }
@@ -13,7 +20,10 @@ export class Refusal extends Error {
 export async function ask(path, options = {}) {
   let response;
   try {
-    response = await fetch(`/api/${path}`, options);
+    response = await fetch(`/api/${path}`, {
+      ...options,
+      headers: { ...WORDING, ...options.headers },
+    });
   } catch (error) {
     throw error.name === "AbortError" ? error : new Refusal(0);
   }
@@ -28,26 +38,25 @@ export async function send(method, path, body = {}) {
   // With keepalive, a decision is saved even if the page is closed straight after.
   const keepalive = method === "PATCH";
   const response = await ask(path, { method, headers, body: JSON.stringify(body), keepalive });
+  otherTabs.postMessage("changed");
   return response.status === 204 ? null : response.json();
 }
 
-/** Post files by field. Unlike fetch, XMLHttpRequest tells how far it has got. */
-export async function upload(path, files, onProgress, signal) {
-  const sizes = Object.entries(files).map(([field, file]) => [field, file.size]);
-  await ask(`room?${new URLSearchParams(sizes)}`, { signal });
+/** Unlike fetch, XMLHttpRequest tells how many bytes it has sent. */
+export function sendBytes(method, path, body, onProgress, signal) {
   return new Promise((resolve, reject) => {
-    const [request, form] = [new XMLHttpRequest(), new FormData()];
-    for (const [field, file] of Object.entries(files)) form.append(field, file);
-    signal.throwIfAborted();
-    signal.onabort = () => request.abort();
-    request.open("POST", `/api/${path}`);
+    const request = new XMLHttpRequest();
+    signal?.throwIfAborted();
+    if (signal) signal.onabort = () => request.abort();
+    request.open(method, `/api/${path}`);
+    for (const header of Object.entries(WORDING)) request.setRequestHeader(...header);
     request.responseType = "json";
-    request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
+    request.upload.onprogress = (event) => onProgress?.(event.loaded);
     request.onloadend = () => {
-      if (request.status === 200) resolve(request.response);
-      else reject(signal.reason ?? new Refusal(request.status, request.response));
+      if (request.status >= 200 && request.status < 300) resolve(request.response);
+      else reject(signal?.reason ?? new Refusal(request.status, request.response));
     };
-    request.send(form);
+    request.send(body);
   });
 }
 

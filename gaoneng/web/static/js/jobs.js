@@ -2,47 +2,61 @@
 
 import { activity, isFinished } from "./activity.js";
 import { fill, h, set, whenChanged } from "./dom.js";
-import { icon } from "./icons.js";
-import { button, link, meter, tool } from "./widgets.js";
-import { moment, t, translated } from "./words.js";
+import { noteLines, remedyButton } from "./remedies.js";
+import { row } from "./rows.js";
+import { picker } from "./uploads.js";
+import { button, confirm, link, tool } from "./widgets.js";
+import { moment, t } from "./words.js";
 
 const ICONS = { add: "upload", download: "download", cut: "cut", train: "learn" };
 
-export const stateOf = (job) =>
-  t(job.cancelled ? (isFinished(job) ? "cancelled" : "cancelling") : `state.${job.state}`);
+/** A job that left out or cut short some of its files is not simply done. */
+export const isFlawed = (job) => job.state === "done" && job.warnings?.length > 0;
 
-const act = (job, verb) => () => activity.request("POST", `jobs/${job.id}/${verb}`);
+function stateOf(job) {
+  if (job.cancelled) return t(isFinished(job) ? "cancelled" : "cancelling");
+  return t(isFlawed(job) ? "flawed" : `state.${job.state}`);
+}
+
+const act = (job, verb, body) => () => activity.request("POST", `jobs/${job.id}/${verb}`, body);
 
 function actionsFor(job) {
   if (!isFinished(job))
     return button(".quiet", null, t("cancel"), act(job, "cancel"), { disabled: job.cancelled });
-  const dismiss = tool("close", t("dismiss"), () => activity.request("DELETE", `jobs/${job.id}`));
-  if (job.state === "failed") return [button("", "retry", t("retry"), act(job, "retry")), dismiss];
+  const forget = () => activity.request("DELETE", `jobs/${job.id}`);
+  const dismiss = tool("close", t("dismiss"), forget);
+  if (job.result.code === "would_replace")
+    return [button("", null, t("replace"), act(job, "retry", { replace: true })), dismiss];
+  const again = [
+    remedyButton(job.remedies, job),
+    button("", "retry", t("retry"), act(job, "retry")),
+  ];
+  if (job.result.code === "needs_comments") {
+    const input = picker(job.video);
+    const drop = () => confirm(t("dismiss"), t("dropVideoText"), t("delete"), forget);
+    const choose = button("", null, t("otherComments"), () => input.click());
+    return [
+      job.remedies.length ? remedyButton(job.remedies, job) : again,
+      choose,
+      input,
+      tool("close", t("dismiss"), drop),
+    ];
+  }
+  if (job.state === "failed") return [again, dismiss];
   if (job.kind === "cut") return link("", "#/reels", t("watch"));
-  return [link("", job.kind === "train" ? "#/learn" : `#/videos/${job.video}`, t("open")), dismiss];
-}
-
-/** The frame of a row, for a job or an upload. */
-export function row(iconName) {
-  const parts = {
-    title: h("strong"),
-    detail: h("p"),
-    notes: h(".notes"),
-    actions: h(".actions"),
-    bar: meter(),
-  };
-  const text = h(".text", parts.title, parts.detail, parts.notes, parts.bar.element);
-  return { ...parts, element: h(".job", h(".badge", icon(iconName)), text, parts.actions) };
+  return [
+    remedyButton(job.remedies, job),
+    link("", job.kind === "train" ? "#/learn" : `#/videos/${job.video}`, t("open")),
+    dismiss,
+  ];
 }
 
 export function jobRow(first) {
   const { element, title, detail, notes, actions, bar } = row(ICONS[first.kind] ?? "curve");
   const showState = whenChanged((job) => {
-    set(element, { "data-state": job.cancelled && isFinished(job) ? "cancelled" : job.state });
-    fill(
-      notes,
-      job.notes.map((note) => h("p", note)),
-    );
+    const state = job.cancelled && isFinished(job) ? "cancelled" : job.state;
+    set(element, { "data-state": isFlawed(job) ? "flawed" : state });
+    fill(notes, noteLines(job));
     fill(actions, actionsFor(job));
   });
   const update = (job) => {
@@ -55,7 +69,7 @@ export function jobRow(first) {
             ? job.error
             : `${t(`kind.${job.kind}`)} · ${moment(job.created)}`,
         ]
-      : [job.task !== job.state && translated(`task.${job.task}`, job.task), share];
+      : [job.task !== job.state && job.task, share];
     fill(
       detail,
       h("b.state", stateOf(job)),

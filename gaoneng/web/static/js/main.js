@@ -1,7 +1,7 @@
 // The frame around every page, and which page an address shows.
 
 import { activity } from "./activity.js";
-import { fill, h, set } from "./dom.js";
+import { fill, h, set, whenChanged } from "./dom.js";
 import { icon } from "./icons.js";
 import { learnPage } from "./pages/learn.js";
 import { libraryPage } from "./pages/library.js";
@@ -10,8 +10,8 @@ import { reelsPage } from "./pages/reels.js";
 import { referencePage } from "./pages/reference.js";
 import { searchPage } from "./pages/search.js";
 import { videoPage } from "./pages/video.js";
-import { acceptDrops } from "./uploads.js";
-import { button, tool } from "./widgets.js";
+import { acceptDrops, uploads } from "./uploads.js";
+import { button, link, tool } from "./widgets.js";
 import { language, t } from "./words.js";
 
 // A page fills `place`, and stops all that it started when `signal` aborts.
@@ -74,11 +74,20 @@ fill(
   button(".quiet", null, t("otherLanguage"), switchLanguage),
   tool("theme", t("switchTheme"), switchTheme),
 );
-activity.on("change", () => {
-  set(fill(waiting, activity.unfinished.length), { hidden: !activity.unfinished.length });
-  set(fill(document.getElementById("offline"), t("offline")), { hidden: activity.online });
+fill(document.querySelector("body > footer"), link(".quiet.small", "#/api", t("api")));
+const showConnection = whenChanged((online, locked) => {
+  // In a new tab, so that this one keeps the decisions that it has yet to save.
+  const unlock = h("a", { href: "/", target: "_blank" }, t("enterToken"));
+  const words = locked ? [t("locked"), " ", unlock] : t("offline");
+  set(fill(document.getElementById("offline"), words), { hidden: online });
+});
+uploads.on("change", () => {
+  const count = activity.unfinished.length + uploads.sending.length;
+  set(fill(waiting, count), { hidden: !count });
+  showConnection(activity.online, activity.locked);
 });
 acceptDrops(() => document.querySelector(".review") && address().video);
+history.scrollRestoration = "manual";
 addEventListener("hashchange", route);
 await activity.refresh();
 route();

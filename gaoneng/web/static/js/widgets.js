@@ -37,11 +37,22 @@ export async function attempt(action) {
   }
 }
 
+/** An `attempt` that is not made again while it is under way, as by a double click. */
+function oneAtATime(action) {
+  let busy = false;
+  return async (...values) => {
+    if (busy) return;
+    busy = true;
+    await attempt(() => action(...values)).finally(() => (busy = false));
+  };
+}
+
 /** `look` is its classes, as in ".primary". */
 export function button(look, iconName, label, action, attributes = {}) {
+  const run = oneAtATime(action);
   const onclick = (event) => {
     event.stopPropagation();
-    attempt(action);
+    run();
   };
   return h(
     `button.button${look}`,
@@ -66,9 +77,10 @@ export const field = (label, control) => h("label.field", h("span", label), cont
 
 /** A form whose `action` is given its values. */
 export function form(look, action, ...children) {
+  const run = oneAtATime(action);
   const onsubmit = (event) => {
     event.preventDefault();
-    attempt(() => action(Object.fromEntries(new FormData(event.target, event.submitter))));
+    run(Object.fromEntries(new FormData(event.target, event.submitter)));
   };
   return h(`form${look}`, { onsubmit }, ...children);
 }
@@ -84,11 +96,19 @@ export function dialog(title, ...children) {
     {
       "aria-label": title,
       tabindex: -1,
-      onpointerdown: (event) => event.target === box && close(),
+      onmousedown: ({ target, detail }) => target === box && detail < 2 && close(),
     },
     h("header", h("h2", title), tool("close", t("close"), close)),
     h(".body", ...children),
   );
+  // The second half of the double click that opened it lands on it, and is not meant for it.
+  let isNew = true;
+  const ignoreRepeat = (event) => {
+    if (!(isNew &&= event.detail > 1)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  box.addEventListener("click", ignoreRepeat, { capture: true });
   box.onclose = () => {
     box.remove();
     closed.abort();
@@ -100,14 +120,15 @@ export function dialog(title, ...children) {
   return { close, signal: closed.signal };
 }
 
-export function confirm(title, text, label, action) {
+/** `look` is that of the button that agrees. */
+export function confirm(title, text, label, action, look = ".danger") {
   const agree = async () => {
     box.close();
     await action();
   };
   const choices = [
     button("", null, t("cancel"), () => box.close()),
-    button(".danger", null, label, agree),
+    button(look, null, label, agree),
   ];
   const box = dialog(title, h("p", text), h(".actions", choices));
 }

@@ -1,9 +1,11 @@
 // The page's language, and how it writes times and amounts.
 
+import choices from "./strings/choices.js";
 import general from "./strings/general.js";
+import posting from "./strings/posting.js";
 import review from "./strings/review.js";
 
-const STRINGS = { ...general, ...review };
+export const STRINGS = { ...general, ...choices, ...posting, ...review };
 
 export const language =
   localStorage.getItem("language") ?? (navigator.language.startsWith("zh") ? "zh" : "en");
@@ -19,6 +21,8 @@ export function t(key, values = {}) {
 
 /** For words from the server, which may be newer than these tables. */
 export const translated = (key, otherwise) => (Object.hasOwn(STRINGS, key) ? t(key) : otherwise);
+
+export const methodName = (method) => translated(`method.${method}`, method);
 
 /** 3725.46 → "1:02:05", or with `tenths` "1:02:05.4". */
 export function clock(seconds, tenths = false) {

@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- One document is one window of a video's comments. The text lives in the library, not here. -->
+<!-- One document is one window of a video. The text lives in the library, not here. -->
 <schema name="windows" version="1.7">
-  <similarity class="solr.ClassicSimilarityFactory"/>
+  <similarity class="solr.SchemaSimilarityFactory"/>
 
   <fieldType name="string" class="solr.StrField" stored="false"/>
   <fieldType name="float" class="solr.FloatPointField" indexed="false" stored="false"/>
@@ -11,6 +11,16 @@
     <analyzer>
       <tokenizer name="whitespace"/>
     </analyzer>
+    <similarity class="solr.ClassicSimilarityFactory"/>
+  </fieldType>
+  <fieldType name="search_terms" class="solr.TextField" stored="false" omitNorms="true" omitPositions="true">
+    <analyzer>
+      <tokenizer name="whitespace"/>
+    </analyzer>
+    <similarity class="solr.BM25SimilarityFactory">
+      <float name="k1">1.2</float>
+      <float name="b">0</float>
+    </similarity>
   </fieldType>
 
   <!-- video!version#window -->
@@ -21,8 +31,9 @@
   <field name="video" type="string"/>
   <!-- Keywords, in their order. -->
   <field name="text" type="terms"/>
-  <!-- Neighbouring characters, so that a search does not depend on how a phrase was segmented. -->
-  <field name="pairs" type="terms"/>
+  <!-- Words, characters and pairs of sounds: of the comments in the window's first step, and of its speech. -->
+  <field name="comments" type="search_terms"/>
+  <field name="speech" type="search_terms"/>
   <!-- 1 / sqrt(keywords), for the queries that do want a length norm. -->
   <field name="norm" type="float"/>
   <!-- SolrCloud orders updates by it. -->

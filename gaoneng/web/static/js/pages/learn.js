@@ -5,25 +5,24 @@ import { download, get } from "../api.js";
 import { fill, h, percent } from "../dom.js";
 import { jobRow } from "../jobs.js";
 import { button, confirm, heading, link, loader, notice } from "../widgets.js";
-import { moment, t, translated } from "../words.js";
+import { moment, t } from "../words.js";
 
 const train = (force) => activity.request("POST", "training", { force });
 
 export function learnPage({ place, signal }) {
   let running;
-  const draw = ({ videos, own_model, training }) => {
+  const draw = ({ videos, model, training }) => {
     if (!videos.length)
-      return notice(
-        "learn",
-        t("noLessons"),
-        t("noLessonsText"),
-        link(".primary", "#/", t("library")),
-      );
+      return [
+        modelPanel(model, reload),
+        notice("learn", t("noLessons"), t("noLessonsText"), link(".primary", "#/", t("library"))),
+      ];
     running = training && training.state !== "done" && { id: training.id, ...jobRow(training) };
     const total = (key) => videos.reduce((sum, video) => sum + video[key], 0);
     const figure = (number, label) =>
       h(".figure", h("strong", number.toLocaleString()), h("span", t(label)));
     return [
+      modelPanel(model, reload),
       h(
         ".panel.training",
         h(
@@ -35,7 +34,6 @@ export function learnPage({ place, signal }) {
         ),
         h(
           ".actions",
-          h("span.hint", t(own_model ? "ownModel" : "shippedModel")),
           button("", "download", t("exportLabels"), () => download("labels.zip")),
           button(".primary", "learn", t("train"), () => train(false), {
             disabled: Boolean(training) && !isFinished(training),
@@ -59,6 +57,22 @@ export function learnPage({ place, signal }) {
   reload();
 }
 
+function modelPanel({ own, changed, set_aside }, reload) {
+  const swap = async () => {
+    await activity.request("PUT", "model", { own: !own });
+    await reload();
+  };
+  return h(
+    ".panel.spread.model-in-use",
+    h(
+      "div",
+      h("h2", t(own ? "ownModel" : "shippedModel")),
+      own && h("p.hint", t("trainedAt", { time: moment(changed) })),
+    ),
+    (own || set_aside) && button("", "undo", t(own ? "useShipped" : "useOwn"), swap),
+  );
+}
+
 function outcome({ result, created }) {
   const { before, after, saved, kept_because: reason } = result;
   const bar = (label, value) =>
@@ -74,7 +88,7 @@ function outcome({ result, created }) {
   return h(
     ".panel.outcome",
     h("h2", t(saved ? "modelSaved" : "modelKept")),
-    h("p", saved ? t("modelSavedText") : translated(`because.${reason}`, reason)),
+    h("p", saved ? t("modelSavedText") : t("notReplaced", { reason })),
     bar("before", before),
     bar("after", after),
     h(

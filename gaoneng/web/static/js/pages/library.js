@@ -4,9 +4,11 @@ import { activity } from "../activity.js";
 import { ask } from "../api.js";
 import { chart, heightsOf } from "../chart.js";
 import { fill, h, keyed, percent, whenChanged } from "../dom.js";
+import { folderDialog } from "../folders.js";
 import { icon } from "../icons.js";
-import { jobRow } from "../jobs.js";
-import { picker, uploadRow, uploads } from "../uploads.js";
+import { isFlawed, jobRow } from "../jobs.js";
+import { loginDialog } from "../remedies.js";
+import { picker, uploadRows, uploads } from "../uploads.js";
 import {
   button,
   checkbox,
@@ -26,7 +28,7 @@ const adds = (job) => job.kind === "add" || job.kind === "download";
 
 export function libraryPage({ place, signal }) {
   const [sending, queued, rest] = [h(".jobs"), h(".jobs"), h(".actions")];
-  const showSending = keyed(sending, uploadRow);
+  const showSending = uploadRows(sending);
   const showQueued = keyed(queued, jobRow, (job) => job.id);
   const showRest = whenChanged((unsent, n) =>
     fill(
@@ -36,20 +38,21 @@ export function libraryPage({ place, signal }) {
     ),
   );
   const showWork = () => {
-    const jobs = activity.jobs.filter((job) => adds(job) && job.state !== "done");
-    showSending(uploads.sending.slice(0, MOST_ROWS));
+    const jobs = activity.jobs.filter(
+      (job) => adds(job) && (job.state !== "done" || isFlawed(job)),
+    );
+    showSending(uploads.all.slice(0, MOST_ROWS));
     showQueued(jobs.slice(0, MOST_ROWS));
-    showRest(uploads.sending.length - MOST_ROWS, jobs.length - MOST_ROWS);
+    showRest(uploads.all.length - MOST_ROWS, jobs.length - MOST_ROWS);
   };
   const adding = h("section.adding", dropZone(signal), linkForm());
   fill(place, adding, sending, queued, rest, videoList(signal));
   showWork();
   uploads.on("change", showWork, signal);
-  activity.on("change", showWork, signal);
 }
 
 function dropZone(signal) {
-  const [input, words] = [picker(), h(".words")];
+  const [input, folder, words] = [picker(), picker(null, true), h(".words")];
   const showWords = whenChanged((names) =>
     fill(
       words,
@@ -58,6 +61,8 @@ function dropZone(signal) {
       h(
         ".actions",
         button(".primary", null, t(names ? "chooseComments" : "chooseFiles"), () => input.click()),
+        !names && button("", null, t("chooseFolder"), () => folder.click()),
+        !names && button("", "folder", t("fromServer"), folderDialog),
         names && button(".quiet", null, t("cancel"), () => uploads.clearWaiting()),
       ),
     ),
@@ -65,7 +70,7 @@ function dropZone(signal) {
   const show = () => showWords(uploads.waiting.map(({ name }) => name).join(", "));
   show();
   uploads.on("change", show, signal);
-  return h(".drop-zone", h(".badge", icon("upload")), words, input);
+  return h(".drop-zone", h(".badge", icon("upload")), words, input, folder);
 }
 
 function linkForm() {
@@ -90,7 +95,11 @@ function linkForm() {
     h("h2", t("linkTitle")),
     h("p", t("linkText")),
     h(".joined", h("input", attributes), submit(t("add"), { class: "button" })),
-    checkbox("comments_only", t("commentsOnly")),
+    h(
+      ".spread",
+      checkbox("comments_only", t("commentsOnly")),
+      button(".quiet.small", null, t("login"), () => loginDialog()),
+    ),
   );
 }
 
@@ -118,8 +127,7 @@ function videoList(signal) {
   const draw = ({ videos, total }) => {
     head.hidden = !total && !filter.value;
     if (head.hidden) {
-      const text = [t("emptyLibraryText"), h("code", "gaoneng index FOLDER")];
-      return notice("library", t("emptyLibrary"), text);
+      return notice("library", t("emptyLibrary"), t("emptyLibraryText"));
     }
     showCards(videos);
     fill(count, t("videos", { n: total }));
@@ -163,5 +171,7 @@ function card(video) {
       h("span", t("commentCount", { n: video.comments })),
       h(clips && !open ? "span.good" : "span", status),
     ),
+    video.warnings.length > 0 &&
+      h("p.warning", { title: video.warnings.join("\n") }, video.warnings[0]),
   );
 }

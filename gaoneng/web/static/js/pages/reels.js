@@ -2,7 +2,7 @@ import { activity } from "../activity.js";
 import { get } from "../api.js";
 import { fill, h, keyed } from "../dom.js";
 import { jobRow } from "../jobs.js";
-import { reelPlayer } from "../reels.js";
+import { reelLabel, reelPlayer } from "../reels.js";
 import { confirm, heading, link, loader, notice, tool } from "../widgets.js";
 import { moment, t } from "../words.js";
 
@@ -23,7 +23,7 @@ export function reelsPage({ place, signal }) {
       "article.panel.reel-card",
       h(
         "header",
-        h("div", h("h3", job.title), h("p.hint", moment(job.created))),
+        h("div", h("h3", job.title), h("p.hint", `${reelLabel(job)} · ${moment(job.created)}`)),
         tool("trash", t("deleteReel"), () => remove(job)),
       ),
       reelPlayer(job, job.place < PRELOADED ? "metadata" : "none"),

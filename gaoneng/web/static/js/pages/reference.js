@@ -8,7 +8,8 @@ import { t } from "../words.js";
 export function referencePage({ place, signal }) {
   const body = h("section.stack");
   fill(place, heading(t("api"), null, link("", "/openapi.json", "openapi.json")), body);
-  loader(body, () => get("../openapi.json", signal), operations)();
+  const load = () => Promise.all(["../openapi.json", "reference"].map((path) => get(path, signal)));
+  loader(body, load, operations)();
 }
 
 const prose = (text) =>
@@ -17,7 +18,7 @@ const prose = (text) =>
     text.split("`").map((part, place) => (place % 2 ? h("code", part) : part)),
   );
 
-function operations({ paths, components }) {
+function operations([{ paths, components }, info]) {
   /** A schema as one would write its type. */
   const shape = (schema, indent = "") => {
     if (schema.$ref) return shape(components.schemas[schema.$ref.split("/").at(-1)], indent);
@@ -46,7 +47,19 @@ function operations({ paths, components }) {
       bodies("→", requestBody),
       bodies("←", responses[200]),
     );
-  return Object.entries(paths).map(([path, methods]) =>
-    Object.entries(methods).map((each) => operation(path, ...each)),
+  const refusals = Object.entries(info.refusals).map(([status, meaning]) =>
+    h("li", h("code", status), " ", meaning),
   );
+  return [
+    h(
+      ".panel.stack",
+      prose(info.description),
+      h("pre.example", `curl -H "Authorization: Bearer TOKEN" ${location.origin}/api/videos`),
+      prose(t("refusalsText")),
+      h("ul.refusals", refusals),
+    ),
+    Object.entries(paths).map(([path, methods]) =>
+      Object.entries(methods).map((each) => operation(path, ...each)),
+    ),
+  ];
 }

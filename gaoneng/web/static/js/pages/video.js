@@ -11,7 +11,7 @@ import { t } from "../words.js";
 const STEPS = ["queued", "downloading", "analysing", "done"];
 
 export function videoPage({ place, video: id, query, signal }) {
-  let [review, waiting, asked] = [null, null, 0];
+  let [review, waiting, asked, analysing] = [null, null, 0, false];
   const memory = {};
 
   const show = (video) => {
@@ -36,6 +36,12 @@ export function videoPage({ place, video: id, query, signal }) {
       if (turn !== asked) return;
       if (edits !== undefined && edits !== review.clips.edits) return refresh();
       if (video.id !== id) return location.replace(`#/videos/${video.id}`);
+      if (video.stale && video.state === "done" && !analysing) {
+        analysing = true;
+        await activity.request("POST", `videos/${id}/analysis`);
+        return refresh();
+      }
+      analysing &&= video.stale;
       show(video);
       const listed = activity.jobs.find((job) => job.id === video.job?.id);
       if (video.job && listed?.state !== video.job.state) activity.refresh();

@@ -5,9 +5,10 @@ import { icon } from "../icons.js";
 import { cut } from "../reels.js";
 import { button, notice, still, tool } from "../widgets.js";
 import { lengthOf, range, t, translated } from "../words.js";
+import { editInPlace } from "./prompt.js";
 
-/** `actions` has `show(clip)` and `judge(verdict, clip, goOn)`. */
-export function clipCards(video, player, clips, actions) {
+/** `actions` has `show(clip)`, `rename(clip)` and `judge(verdict, clip, goOn)`. */
+export function clipCards(video, clips, actions) {
   let [bestFirst, followed] = [localStorage.getItem("order") === "best", null];
   const [list, summary, tally, cards] = [h("ol.cards"), h("span"), h(".tally"), new WeakMap()];
   const empty = notice("curve", t("noClips"), t("noClipsText"));
@@ -19,23 +20,17 @@ export function clipCards(video, player, clips, actions) {
   });
   const head = h("header", summary, sort);
 
-  function rename(clip) {
+  /** False if its title is out of sight. */
+  function renameInCard(clip, save) {
     const { title } = cards.get(clip);
-    const input = h("input", { value: clip.title, maxlength: 200, "aria-label": t("rename") });
-    const finish = (keeps) => {
-      input.onblur = null;
-      input.replaceWith(title);
-      if (keeps) clips.change(clip, { title: input.value.trim() });
-    };
-    input.onclick = (event) => event.stopPropagation();
-    input.onblur = () => finish(true);
-    input.onkeydown = ({ key, isComposing }) => {
-      if (!isComposing && ["Enter", "Escape"].includes(key)) finish(key === "Enter");
-    };
-    title.replaceWith(input);
-    input.select();
-    input.focus();
+    if (document.fullscreenElement || !title.offsetParent) return false;
+    editInPlace(title, clip.title, t("rename"), save);
+    return true;
   }
+
+  const saveClip = async (clip) => {
+    if ((await clips.stored()).all.includes(clip)) await cut([clip], { split: true });
+  };
 
   function card(clip) {
     const [poster, title, facts, quotes, rank] = [
@@ -55,9 +50,8 @@ export function clipCards(video, player, clips, actions) {
     };
     const remove = tool("trash", t("deleteClip"), () => clips.remove(clip), "Delete", ".small");
     const extras = [
-      tool("edit", t("rename"), () => rename(clip), "R", ".small"),
-      video.has_media &&
-        tool("download", t("saveClip"), () => cut([clip], { split: true }), null, ".small"),
+      tool("edit", t("rename"), () => actions.rename(clip), "R", ".small"),
+      video.has_media && tool("download", t("saveClip"), () => saveClip(clip), null, ".small"),
       remove,
     ];
     const element = h(
@@ -124,16 +118,7 @@ export function clipCards(video, player, clips, actions) {
   }
   clips.on("change", draw);
 
-  // Playing into a clip selects it, so that K and X judge what is on screen.
-  let entered = null;
-  player.on("tick", (time) => {
-    const isAt = (clip) => clip && clip.start <= time && time < clip.end;
-    const clip = isAt(clips.selected) ? clips.selected : clips.all.find(isAt);
-    if (clip && clip !== entered && clip !== clips.selected && player.playing) clips.select(clip);
-    entered = clip;
-  });
-
-  return { element: h(".clips", head, tally, list, empty), order, rename };
+  return { element: h(".clips", head, tally, list, empty), order, renameInCard };
 }
 
 /** Unlike scrollIntoView, this never moves the page, which on a phone would hide the player. */

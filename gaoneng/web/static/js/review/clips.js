@@ -1,6 +1,6 @@
 // A video's clips. A change shows at once, is saved in order, and can be undone.
 
-import { send } from "../api.js";
+import { get, send } from "../api.js";
 import { Emitter, sleep } from "../dom.js";
 import { toast } from "../widgets.js";
 
@@ -14,7 +14,10 @@ const pick = (source, keys) => Object.fromEntries(keys.map((key) => [key, source
 let [queue, unsaved] = [Promise.resolve(), 0];
 addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
 
-/** Emits "change", "saving" with its state, and "refused" when the server would not have one. */
+/**
+ * Emits "change", "pick" when the user chooses a clip, "edit" with { clip, before, after },
+ * "saving" with its state, and "refused" when the server would not have a change.
+ */
 export class Clips extends Emitter {
   /** Best first. */
   all = [];
@@ -62,6 +65,12 @@ export class Clips extends Emitter {
     this.emit("change");
   }
 
+  /** Select a clip, or none, at the user's wish. */
+  pick(clip) {
+    this.emit("pick", clip);
+    this.select(clip);
+  }
+
   add(start, end) {
     const clip = {
       video: this.video,
@@ -99,10 +108,20 @@ export class Clips extends Emitter {
     return edits;
   }
 
+  /** What the server holds once all is saved, with whatever another tab has changed. */
+  async stored() {
+    const edits = await this.saved();
+    const { clips } = await get(`videos/${this.video}`);
+    if (edits !== this.edits) return this.stored();
+    this.load(clips);
+    return this;
+  }
+
   #record(step) {
     this.#done.push(step);
     this.#undone = [];
     this.#apply(step.clip, step.after);
+    this.emit("edit", step);
   }
 
   #replay(from, to, side) {
@@ -136,7 +155,7 @@ export class Clips extends Emitter {
       this.all.push(clip);
       this.#save(create);
     }
-    this.select(values ? clip : null);
+    this.pick(values ? clip : null);
   }
 
   #save(request) {

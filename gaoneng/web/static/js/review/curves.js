@@ -5,7 +5,7 @@ import { get } from "../api.js";
 import { heightsOf } from "../chart.js";
 import { fill, h } from "../dom.js";
 import { attempt, toast } from "../widgets.js";
-import { t } from "../words.js";
+import { methodName, t } from "../words.js";
 
 export function curveChooser(id, timeline, signal) {
   const element = h(".legend");
@@ -26,14 +26,14 @@ export function curveChooser(id, timeline, signal) {
           title: method === ready[0] ? null : t("hideCurve"),
         },
         h(busy.has(method) ? ".spinner" : "i"),
-        method,
+        methodName(method),
       );
     const listed = [...new Set([...shown.keys(), ...busy])];
     const others = methods.filter((method) => !listed.includes(method));
     const onchange = ({ target }) => attempt(() => add(target.value));
     const options = [
       h("option", { value: "" }, t("compare")),
-      others.map((method) => h("option", method)),
+      others.map((method) => h("option", { value: method }, methodName(method))),
     ];
     fill(
       element,

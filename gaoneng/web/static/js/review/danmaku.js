@@ -83,6 +83,7 @@ export function danmakuLayer(player, feed, signal) {
   player.on("tick", draw);
   // In mid-flight, starting again would make them jump.
   feed.on("load", () => (player.playing && shown.length) || redraw());
+  feed.on("shift", redraw);
   return element;
 }
 

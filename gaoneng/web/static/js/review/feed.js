@@ -8,10 +8,11 @@ const BLOCKS_KEPT = 40;
 const RETRY_MS = 3000;
 const MOST_FETCHES = 3; // dragging the playhead passes hundreds of blocks
 
-/** Emits "load" when more have come. */
+/** Emits "load" when more have come, and "shift" when they have moved. */
 export class Feed extends Emitter {
   #blocks = new Map();
   #fetches = 0;
+  #shift = null;
 
   constructor(video, signal) {
     super();
@@ -20,6 +21,23 @@ export class Feed extends Emitter {
 
   /** Those from `start` up to `end` that are here already. The rest are sent for. */
   between(start, end) {
+    if (!this.#shift) return this.#stored(start, end);
+    const { seconds, ...scope } = this.#shift;
+    const moves = ({ time }) => (time >= scope.start || !scope.start) && time < scope.end;
+    const moved = this.#stored(start - seconds, end - seconds).filter(moves);
+    return [
+      ...this.#stored(start, end).filter((comment) => !moves(comment)),
+      ...moved.map((comment) => ({ ...comment, time: comment.time + seconds })),
+    ].sort((one, other) => one.time - other.time);
+  }
+
+  /** Show those from `start` to `end` as if `seconds` were added; or with null, as stored. */
+  preview(shift) {
+    this.#shift = shift;
+    this.emit("shift");
+  }
+
+  #stored(start, end) {
     const [first, last] = [Math.max(start, 0), end].map((time) => Math.floor(time / BLOCK_SECONDS));
     const found = [];
     for (let block = first; block <= last; block++) {
@@ -27,7 +45,7 @@ export class Feed extends Emitter {
         if (comment.time >= start && comment.time < end) found.push(comment);
       }
     }
-    this.#block(last + 1);
+    this.#block(Math.max(last + 1, 0));
     return found;
   }
 

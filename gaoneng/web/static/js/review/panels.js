@@ -52,27 +52,39 @@ export function commentList(player, feed) {
   };
   player.on("tick", (time) => Math.floor(time) !== second && open());
   feed.on("load", open);
+  feed.on("shift", open);
   return { element, open };
 }
 
 export function recapPanel({ id, has_subtitles }, player, signal) {
   const element = h(".scrolling.recap");
+  const input = picker(id);
+  const choose = (label) => button("", "upload", t(label), () => input.click());
   if (!has_subtitles) {
-    const input = picker(id);
-    const add = button("", "upload", t("addSubtitles"), () => input.click());
+    const add = choose("addSubtitles");
     fill(element, notice("subtitles", t("noRecap"), t("noRecapText"), add), input);
     return { element };
   }
-  const draw = ({ scenes, topic_words }) => [
-    h("p.source", t("recapText")),
+  const tags = (label, words) =>
+    words.length > 0 &&
     h(
       "p.topics",
-      topic_words.map((word) => h("span.tag", word)),
-    ),
+      h("b", t(label)),
+      words.map((word) => h("span.tag", word)),
+    );
+  const passage = ({ start = 0, lines }) =>
     h(
-      "ol.lines",
-      scenes.map(({ start = 0, summary }) => line(player, start, summary)),
-    ),
+      "ol.lines.passage",
+      lines.map(({ start: said = start, speaker, text }) =>
+        line(player, said, speaker ? `${speaker}: ${text}` : text),
+      ),
+    );
+  const draw = ({ scenes, characters, topic_words }) => [
+    h("p.source", t("recapText")),
+    tags("recapCharacters", characters),
+    tags("recapTopics", topic_words),
+    scenes.map(passage),
+    h(".actions.centred", choose("replaceSubtitles"), input),
   ];
   let load;
   const open = () =>

@@ -48,7 +48,8 @@ class Stopwatch extends EventTarget {
 
 /** Emits "tick" with the time at each frame and seek, "state", and "fault" with a message. */
 export class Player extends Emitter {
-  frameRate = 30;
+  #frameRate = 30;
+  #stepped = null;
   isPreview = false;
   /** While highlights alone are played: a function that gives them in time order. */
   highlights = null;
@@ -77,7 +78,8 @@ export class Player extends Emitter {
   }
 
   get time() {
-    return this.media.currentTime;
+    const { currentTime } = this.media;
+    return Math.abs(currentTime - this.#stepped?.middle) < 1e-4 ? this.#stepped.start : currentTime;
   }
 
   get playing() {
@@ -87,6 +89,15 @@ export class Player extends Emitter {
   seek(time) {
     this.media.currentTime = clamp(time, 0, this.duration);
     this.emit("tick", this.time);
+  }
+
+  /** It seeks to a frame's middle, as rounding may put its very start in the frame before. */
+  step(frames) {
+    this.media.pause();
+    const last = Math.max(Math.round(this.duration * this.#frameRate) - 1, 0);
+    const frame = clamp(Math.floor(this.time * this.#frameRate + 0.01) + frames, 0, last);
+    this.#stepped = { start: frame / this.#frameRate, middle: (frame + 0.5) / this.#frameRate };
+    this.seek(this.#stepped.middle);
   }
 
   play() {
@@ -131,7 +142,7 @@ export class Player extends Emitter {
   async #open(video, signal) {
     const { media } = this;
     const playback = await get(`videos/${video.id}/playback`, signal);
-    this.frameRate = playback.frame_rate;
+    this.#frameRate = playback.frame_rate;
     const failure = (alsoIf = () => false) =>
       new Promise((resolve) => {
         media.addEventListener("error", resolve, { signal });
@@ -145,6 +156,7 @@ export class Player extends Emitter {
     }
     const { time, playing } = this;
     this.isPreview = true;
+    this.#frameRate = Math.min(playback.frame_rate, playback.segment_frame_rate);
     const segments = playSegments(media, video, playback, signal);
     this.seek(time);
     if (playing) this.play();

@@ -1,12 +1,14 @@
 // The review of one video: its parts, put together.
 
 import { activity } from "../activity.js";
-import { fill, h, keyed, set } from "../dom.js";
+import { fill, h, keyed, set, whenChanged } from "../dom.js";
 import { icon } from "../icons.js";
 import { jobRow } from "../jobs.js";
-import { uploadRow, uploads } from "../uploads.js";
+import { noteLines, remedyButton } from "../remedies.js";
+import { uploadRows, uploads } from "../uploads.js";
 import { attempt, button, dialog, tool } from "../widgets.js";
 import { clock, t } from "../words.js";
+import { alignment } from "./alignment.js";
 import { clipCards } from "./cards.js";
 import { Clips } from "./clips.js";
 import { commandsFor, listenForKeys } from "./commands.js";
@@ -15,12 +17,17 @@ import { analysisDialog, exportDialog, removalDialog } from "./dialogs.js";
 import { Feed } from "./feed.js";
 import { commentList, recapPanel, tabs } from "./panels.js";
 import { Player } from "./player.js";
+import { keyPrompt } from "./prompt.js";
+import { Speech, transcriptPanel } from "./speech.js";
 import { commandTool, stage } from "./stage.js";
+import { Targets } from "./targets.js";
 import { Timeline } from "./timeline.js";
 
 // If any of these changes, the review is built anew.
 const frameOf = (video) =>
-  JSON.stringify(["files", "seconds", "has_media", "labels"].map((key) => video[key]));
+  JSON.stringify(
+    ["files", "seconds", "has_media", "has_subtitles", "labels"].map((key) => video[key]),
+  );
 
 /**
  * `query` may name a stretch to open at, as `t` and `to`. `refresh` asks the server again.
@@ -34,41 +41,73 @@ export function openReview(video, { place, query, signal: pageSignal, refresh, m
     new Clips(video.id),
     new Feed(video.id, signal),
   ];
-  const timeline = new Timeline(video, player, clips, signal);
+  const speech = new Speech(video.id, signal);
+  const targets = new Targets(player, clips);
+  const prompt = keyPrompt(player, clips, targets);
+  const timeline = new Timeline(video, player, clips, targets, signal);
   const curves = curveChooser(video.id, timeline, signal);
   const start = Number(query.get("t") ?? NaN);
   const hit = Number.isFinite(start) && { start, end: Number(query.get("to")) || start };
   const view = { export: () => exportDialog(video, clips) };
-  const { commands, ...actions } = commandsFor({ player, clips, timeline, view, hit });
-  const cards = clipCards(video, player, clips, actions);
+  const parts = {
+    video,
+    player,
+    clips,
+    feed,
+    speech,
+    targets,
+    timeline,
+    prompt,
+    view,
+    hit,
+    signal,
+  };
+  const { commands, ...actions } = commandsFor(parts);
+  const cards = clipCards(video, clips, actions);
   const [work, notes] = [workRows(video.id, signal), h("span")];
-  Object.assign(view, { order: cards.order, rename: cards.rename });
+  const transcript = transcriptPanel(parts, actions.show);
+  Object.assign(view, {
+    alignment: alignment(parts, () => video),
+    clipFromText: transcript.makeClip,
+    order: cards.order,
+    renameInCard: cards.renameInCard,
+  });
 
   const panels = {
     clips: cards,
     comments: commentList(player, feed),
+    transcript,
     recap: recapPanel(video, player, signal),
   };
+  const model = h("span.model");
   fill(
     place,
-    header(() => video, clips, commands, notes),
+    header(() => video, clips, commands, notes, model, query.get("q")),
     work.element,
     h(
       ".review",
-      stage(video, player, feed, commands, view, signal),
-      h("section.panel.editing", toolbar(clips, commands, curves.element), timeline.element),
+      stage({ ...parts, commands, overlays: [prompt.element] }),
+      h(
+        "section.panel.editing",
+        toolbar(clips, commands, view.alignment.opener, curves.element),
+        view.alignment.element,
+        timeline.element,
+      ),
       tabs(panels, memory),
     ),
   );
   listenForKeys(commands, signal);
   clips.on("refused", refresh, signal);
 
+  const loadCurves = whenChanged((methods) => attempt(() => curves.update(methods)));
   const update = (latest) => {
     video = latest;
     clips.load(video.clips);
     work.show(video.job);
-    fill(notes, notesButton(video.job?.notes ?? []));
-    attempt(() => curves.update(video.methods));
+    attempt(() => speech.update(video.speech));
+    fill(notes, notesButton(video));
+    fill(model, video.model && ` · ${t(`scoredBy.${video.model}`)}`);
+    loadCurves(video.methods, video.files, video.job?.id, video.job?.state);
   };
   update(video);
   if (hit) timeline.showHit(hit);
@@ -87,18 +126,16 @@ export function openReview(video, { place, query, signal: pageSignal, refresh, m
   };
 }
 
-function notesButton(notes) {
+function notesButton(video) {
+  const { id, notes, warnings, remedies } = video;
   const show = () =>
-    dialog(
-      t("notes"),
-      notes.map((note) => h("p", note)),
-    );
-  return (
-    notes.length > 0 && h("button.notes", { onclick: show }, t("noteCount", { n: notes.length }))
-  );
+    dialog(t("notes"), noteLines(video), h(".actions", remedyButton(remedies, { video: id })));
+  const look = warnings.length ? "button.notes.warning" : "button.notes";
+  return notes.length > 0 && h(look, { onclick: show }, t("noteCount", { n: notes.length }));
 }
 
-function header(current, clips, commands, notes) {
+/** `sought` is the search that led here, if one did. */
+function header(current, clips, commands, notes, model, sought) {
   const { name, comments, seconds } = current();
   const saving = h("span.saving", { role: "status" });
   clips.on("saving", (state) =>
@@ -106,15 +143,18 @@ function header(current, clips, commands, notes) {
       "data-state": state,
     }),
   );
+  const back = sought
+    ? { href: `#/search?${new URLSearchParams({ q: sought })}`, "aria-label": t("backToHits") }
+    : { href: "#/", "aria-label": t("library") };
   return h(
     "header.review-header",
-    h("a.button.tool", { href: "#/", "aria-label": t("library") }, icon("back")),
+    h("a.button.tool", back, icon("back")),
     h(
       ".name",
       h("h1", { title: name }, name),
       h(
         "p",
-        h("span.extent", `${t("commentCount", { n: comments })} · ${clock(seconds)}`),
+        h("span.extent", `${t("commentCount", { n: comments })} · ${clock(seconds)}`, model),
         notes,
         saving,
       ),
@@ -128,7 +168,7 @@ function header(current, clips, commands, notes) {
   );
 }
 
-function toolbar(clips, commands, legend) {
+function toolbar(clips, commands, lineUp, legend) {
   const command = (name, iconName) => commandTool(commands, name, iconName);
   const [undo, redo] = [command("undo", "undo"), command("redo", "redo")];
   clips.on("change", () => {
@@ -148,7 +188,7 @@ function toolbar(clips, commands, legend) {
         "aria-label": t("addClip"),
       }),
     ),
-    h(".group", undo, redo),
+    h(".group", undo, redo, lineUp),
     legend,
     h(".group.zoom", command("zoomOut", "less"), icon("search"), command("zoomIn", "add")),
   );
@@ -157,7 +197,7 @@ function toolbar(clips, commands, legend) {
 /** Uploads and analyses under way, and the last analysis if it failed. */
 function workRows(id, signal) {
   const [sending, jobs] = [h(".jobs"), h(".jobs")];
-  const [showSending, showJobs] = [keyed(sending, uploadRow), keyed(jobs, jobRow, (job) => job.id)];
+  const [showSending, showJobs] = [uploadRows(sending), keyed(jobs, jobRow, (job) => job.id)];
   let told;
   const show = (job = told) => {
     told = job;
@@ -170,6 +210,5 @@ function workRows(id, signal) {
     );
   };
   uploads.on("change", () => show(), signal);
-  activity.on("change", () => show(), signal);
   return { element: h(".work", sending, jobs), show };
 }

@@ -6,6 +6,7 @@ import { picker } from "../uploads.js";
 import { button, tool } from "../widgets.js";
 import { clock, t } from "../words.js";
 import { danmakuLayer } from "./danmaku.js";
+import { captions } from "./speech.js";
 
 const SPEEDS = [1, 1.5, 2, 0.5];
 
@@ -13,13 +14,14 @@ const SPEEDS = [1, 1.5, 2, 0.5];
 export const commandTool = (commands, name, iconName, look) =>
   tool(iconName, t(name), commands[name].run, commands[name].hint, look);
 
-/** Adds the commands that concern it to `view`. */
-export function stage(video, player, feed, commands, view, signal) {
+/** Adds the commands that concern it to `view`. `overlays` lie over the picture. */
+export function stage({ video, player, feed, speech, overlays, commands, view, signal }) {
   const [danmaku, message, input] = [
     danmakuLayer(player, feed, signal),
     h(".message"),
     picker(video.id),
   ];
+  const spoken = captions(player, speech);
   const preview = h("span.preview", { hidden: true, title: t("previewText") }, t("preview"));
   const screen = h(
     ".screen",
@@ -27,6 +29,8 @@ export function stage(video, player, feed, commands, view, signal) {
     video.has_media && player.media,
     message,
     danmaku,
+    spoken,
+    overlays,
     preview,
   );
   if (!video.has_media) {
@@ -54,9 +58,10 @@ export function stage(video, player, feed, commands, view, signal) {
   const command = (name, iconName, look) => commandTool(commands, name, iconName, look);
   const [play, mute, comments] = [
     command("playPause", "play", ".play"),
-    command("mute", "sound"),
+    command("mute", "sound", ".desktop"),
     command("danmaku", "comments"),
   ];
+  const captioned = command("captions", "subtitles");
   const speed = command("speed", null, ".speed");
   const highlights = button(
     ".quiet.highlights",
@@ -71,19 +76,26 @@ export function stage(video, player, feed, commands, view, signal) {
     fill(speed, `${player.media.playbackRate}×`);
     set(highlights, { "aria-pressed": Boolean(player.highlights) });
     set(comments, { "aria-pressed": !danmaku.hidden });
+    set(captioned, { "aria-pressed": !spoken.hidden, hidden: !speech.lines.length });
     preview.hidden = !player.isPreview;
   };
   const time = h("time.now");
   const showTime = whenChanged((text) => fill(time, text));
   player.on("state", showState);
+  speech.on("change", showState);
   player.on("tick", (now) => showTime(clock(now, !player.playing)));
 
-  danmaku.hidden = localStorage.getItem("danmaku") === "off";
-  view.toggleDanmaku = () => {
-    danmaku.hidden = !danmaku.hidden;
-    localStorage.setItem("danmaku", danmaku.hidden ? "off" : "on");
-    showState();
+  /** A function that shows or hides a layer. The choice is remembered. */
+  const toggler = (layer, name) => {
+    layer.hidden = localStorage.getItem(name) === "off";
+    return () => {
+      layer.hidden = !layer.hidden;
+      localStorage.setItem(name, layer.hidden ? "off" : "on");
+      showState();
+    };
   };
+  view.toggleDanmaku = toggler(danmaku, "danmaku");
+  view.toggleCaptions = toggler(spoken, "captions");
   view.nextSpeed = () => {
     player.media.playbackRate =
       SPEEDS[(SPEEDS.indexOf(player.media.playbackRate) + 1) % SPEEDS.length];
@@ -105,6 +117,7 @@ export function stage(video, player, feed, commands, view, signal) {
       highlights,
       speed,
       comments,
+      captioned,
       video.has_media && mute,
       command("fullScreen", "full"),
     ),

@@ -4,10 +4,12 @@ import { chart } from "../chart.js";
 import { clamp, fill, h, keyed, percent, set } from "../dom.js";
 import { clock, t } from "../words.js";
 import { SHORTEST } from "./clips.js";
+import { Pauses } from "./pauses.js";
 
 const [FIRST_REACH, LEAST_REACH] = [240, 10]; // seconds in the close view
 const TICK_STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21600];
 const TICK_PIXELS = 90;
+const [SNAP_PIXELS, MOST_SNAP] = [10, 1.5]; // an edge snaps within so many pixels, and seconds
 
 /** Call `move` for a press on `element` and as it is dragged, and `end` on its release. */
 function onDrag(element, move, end) {
@@ -26,13 +28,16 @@ function onDrag(element, move, end) {
 
 export class Timeline {
   #curves = [];
+  #shift = null;
+  #handled = null; // the time of the edge that is under the pointer
   #start = 0;
   #width = 0;
   #dragging = false;
   #parts = {};
 
-  constructor(video, player, clips, signal) {
-    Object.assign(this, { player, clips, duration: Math.max(video.seconds, 1) });
+  constructor(video, player, clips, targets, signal) {
+    Object.assign(this, { player, clips, targets, duration: Math.max(video.seconds, 1) });
+    this.pauses = new Pauses(video, signal);
     this.reach = Math.min(FIRST_REACH, innerWidth / 3, this.duration);
     const part = (name) => (this.#parts[name] = h(`.${name}`));
     const labels = video.labels.map(([start, end]) =>
@@ -45,6 +50,7 @@ export class Timeline {
       part("plot"),
       labels,
       part("found"),
+      part("pauses"),
       part("spans"),
       part("pending"),
       part("head"),
@@ -60,7 +66,7 @@ export class Timeline {
     );
     this.element = h(".timeline", this.close, this.map);
     this.showSpans = keyed(this.#parts.spans, (clip) => this.#span(clip));
-    this.showPending(null);
+    this.#showMark();
     this.#listen(signal);
   }
 
@@ -75,8 +81,8 @@ export class Timeline {
       const time = this.#shareAt(map, event) * this.duration;
       this.#view(time - this.reach / 2, this.reach);
       player.seek(time);
-      if (event === press)
-        clips.select(clips.all.find((clip) => clip.start <= time && time <= clip.end) ?? null);
+      const clip = clips.all.find(({ start, end }) => start <= time && time <= end);
+      if (event === press && clip && this.targets.mark === null) clips.pick(clip);
     });
     close.addEventListener("pointermove", (event) => {
       fill(this.#parts.pointer, h("time", clock(this.#timeAt(event), this.reach < 120)));
@@ -97,12 +103,45 @@ export class Timeline {
     signal.addEventListener("abort", () => resized.disconnect());
     player.on("tick", (time) => this.#follow(time));
     clips.on("change", () => this.#showClips());
+    this.pauses.on("load", () => this.#showPauses(this.#handled));
+    this.targets.on("change", () => this.#showMark());
   }
 
   showCurves(curves) {
     this.#curves = curves;
-    fill(this.#parts.outline, chart(curves, 0, this.duration, Math.max(this.#width / 3, 1)));
+    fill(
+      this.#parts.outline,
+      chart(this.#shifted(), 0, this.duration, Math.max(this.#width / 3, 1)),
+    );
     this.#view(this.#start, this.reach);
+  }
+
+  /** Draw the curves as `Feed.preview` moves the comments. */
+  preview(shift) {
+    this.#shift = shift;
+    this.showCurves(this.#curves);
+  }
+
+  #shifted() {
+    if (!this.#shift) return this.#curves;
+    const { start, end, seconds } = this.#shift;
+    const moves = (second) => start <= second && second < end;
+    return this.#curves.map(({ heights, tint }) => {
+      const height = (own, second) => {
+        const from = Math.round(second - seconds);
+        return Math.max(moves(second) ? 0 : own, (moves(from) && heights[from]) || 0);
+      };
+      return { heights: heights.map(height), tint };
+    });
+  }
+
+  #showPauses(time) {
+    this.#handled = time;
+    const pauses = time === null ? [] : this.pauses.around(time);
+    fill(
+      this.#parts.pauses,
+      pauses.map((pause) => this.#placed(h("i"), ...pause)),
+    );
   }
 
   /** The scene that a search led to. */
@@ -110,8 +149,8 @@ export class Timeline {
     this.#placed(this.#parts.found, start, end);
   }
 
-  /** Where a new clip will start, or null. */
-  showPending(time) {
+  #showMark() {
+    const time = this.targets.mark;
     set(this.#placed(this.#parts.pending, time, time), { hidden: time === null });
   }
 
@@ -132,7 +171,7 @@ export class Timeline {
     const end = this.#start + reach;
     set(this.close, { style: { "--from": this.#start, "--reach": reach } });
     this.#placed(this.#parts.window, this.#start, end);
-    fill(this.#parts.plot, chart(this.#curves, this.#start, end, Math.max(this.#width / 2, 1)));
+    fill(this.#parts.plot, chart(this.#shifted(), this.#start, end, Math.max(this.#width / 2, 1)));
     const step = TICK_STEPS.find((each) => (each / reach) * this.#width >= TICK_PIXELS) ?? reach;
     const ticks = [];
     for (let at = Math.ceil(this.#start / step) * step; at < end; at += step)
@@ -168,7 +207,7 @@ export class Timeline {
     ];
     const element = h(
       ".span",
-      { onpointerdown: () => this.clips.select(clip) },
+      { onpointerdown: () => this.targets.mark === null && this.clips.pick(clip) },
       name,
       edges.start,
       edges.end,
@@ -184,7 +223,7 @@ export class Timeline {
     return { element, update };
   }
 
-  /** While an edge is dragged, the picture shows the frame under it. */
+  /** While an edge is dragged, the picture shows the frame under it. Alt stops its snapping. */
   #edge(clip, side) {
     const edge = h(`.edge.${side}`, { title: t(side === "start" ? "markIn" : "markOut") });
     let time;
@@ -192,17 +231,23 @@ export class Timeline {
       const [least, most] =
         side === "start" ? [0, clip.end - SHORTEST] : [clip.start + SHORTEST, this.duration];
       const moved = this.#timeAt(event) - this.#timeAt(press);
-      time = moved ? clamp(Math.round((clip[side] + moved) * 10) / 10, least, most) : clip[side];
-      if (event === press) this.clips.select(clip);
+      const free = Math.round((clip[side] + moved) * 10) / 10;
+      const reach = Math.min((SNAP_PIXELS * this.reach) / this.#width, MOST_SNAP);
+      const snapped = event.altKey ? null : this.pauses.snap(free, reach);
+      time = moved ? clamp(snapped ?? free, least, most) : clip[side];
+      this.#showPauses(time);
+      if (event === press) this.clips.pick(clip);
       const { start, end } = { ...clip, [side]: time };
       this.#placed(edge.parentNode, start, end);
       edge.dataset.time = clock(time, true);
-      this.#dragging = true;
+      this.#dragging = this.targets.held = true;
       this.player.media.pause();
       this.player.seek(time);
     };
+    edge.onpointerenter = () => this.#showPauses(clip[side]);
+    edge.onpointerleave = () => this.#showPauses(null);
     onDrag(edge, move, () => {
-      this.#dragging = false;
+      this.#dragging = this.targets.held = false;
       this.clips.change(clip, { [side]: time });
     });
     return edge;

@@ -1,1 +1,0 @@
-"""What `gaoneng serve` does, without the HTTP: the queue, its workers, and reviewing."""

@@ -1,0 +1,144 @@
+"""`gaoneng transcribe` and `sync`."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Exit, Option
+
+from gaoneng import api
+from gaoneng.cli.options import (
+    Join,
+    Json,
+    Language,
+    Overwrite,
+    ReadOptions,
+    Solr,
+    SpeechModel,
+    duration,
+    with_groups,
+)
+from gaoneng.cli.terminal import Terminal, print_json, print_table, report, tell
+from gaoneng.errors import GaonengError
+
+Videos = Annotated[
+    list[str],
+    Argument(metavar="VIDEO...", help="Video or comment files, folders, or library videos."),
+]
+
+
+def _for_each(
+    sources: list[Any], work: Callable[[Any, Terminal], Any], show: Callable[[Any], None]
+) -> None:
+    """One bad night stops no other."""
+    failed = False
+    for source in sources:
+        try:
+            with Terminal() as terminal:
+                result = work(source, terminal)
+            show(result)
+        except GaonengError as error:
+            tell(str(error))
+            failed = True
+    if failed:
+        raise Exit(1)
+
+
+@with_groups
+def transcribe(
+    files: Videos,
+    *,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", metavar="OUT", help="An .srt, or a folder for several videos."),
+    ] = None,
+    everything: Annotated[
+        bool, Option("--all", help="The whole video, not its highlights.")
+    ] = False,
+    top: Annotated[int | None, Option(min=1, metavar="N", help="How many highlights.")] = None,
+    length: Annotated[float | None, duration("--length", "The longest highlight.")] = None,
+    total: Annotated[
+        float | None, duration("--total", "Highlights to fill this much time.")
+    ] = None,
+    speech_model: SpeechModel = None,
+    language: Language = None,
+    overwrite: Overwrite = False,
+    join: Join = None,
+    as_json: Json = False,
+    solr: Solr = None,
+    read: ReadOptions,
+) -> None:
+    """Write down what is said around the highlights, as subtitles."""
+    from gaoneng.api.transcribing import srt_paths
+
+    with Terminal() as terminal:
+        sources = api.resolve(files, join=join, wanted="video", progress=terminal)
+    outputs = iter(srt_paths(sources, output))
+
+    def work(source: Any, terminal: Terminal) -> Any:
+        return api.transcribe(
+            source,
+            output=next(outputs),
+            all=everything,
+            speech_model=speech_model,
+            language=language,
+            overwrite=overwrite,
+            solr=solr,
+            reading=read.reading(),
+            progress=terminal,
+            top=top,
+            length=length,
+            total=total,
+        )
+
+    def show(transcript: Any) -> None:
+        if as_json:
+            print_json(transcript.as_dict())
+        elif transcript.path:
+            report(f"{transcript.path}: {len(transcript.cues):,} cues")
+        else:
+            sys.stdout.buffer.write(transcript.as_srt().encode())
+
+    _for_each(sources, work, show)
+
+
+@with_groups
+def sync(
+    files: Videos,
+    *,
+    subtitles: Annotated[
+        Path | None, Option(metavar="FILE", help="The video's subtitles, if not beside it.")
+    ] = None,
+    speech_model: SpeechModel = None,
+    language: Language = None,
+    join: Join = None,
+    as_json: Json = False,
+    solr: Solr = None,
+    read: ReadOptions,
+) -> None:
+    """Line the comments up with what is said, and remember it."""
+    from gaoneng.timeline.spans import clock
+
+    with Terminal() as terminal:
+        sources = api.resolve(files, join=join, progress=terminal)
+    if subtitles and sources[1:]:
+        raise GaonengError("--subtitles are of one video; name one, or add --join")
+
+    def work(source: Any, terminal: Terminal) -> Any:
+        options = {"speech_model": speech_model, "language": language, "solr": solr}
+        return api.sync(
+            source, subtitles=subtitles, reading=read.reading(), progress=terminal, **options
+        )
+
+    def show(synced: Any) -> None:
+        if as_json:
+            print_json(synced.as_dict())
+        elif synced.pieces:
+            report(synced.video.name)
+            rows = (
+                (clock(max(a, 0)), clock(max(b, 0)), f"{by:+g} s") for a, b, by in synced.pieces
+            )
+            print_table(("comments from>", "to>", "moved by>"), rows)
+
+    _for_each(sources, work, show)

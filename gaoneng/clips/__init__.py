@@ -1,0 +1,1 @@
+"""From a curve to clips: choosing them, and giving them titles."""

@@ -1,0 +1,1 @@
+"""Probing and decoding video files: frames, sound, previews, and fonts to draw with."""

@@ -1,0 +1,1 @@
+"""From the files that a user gave to videos: telling them apart, pairing and grouping them."""

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 GAONENG = str(Path(sys.executable).with_name("gaoneng"))
 ENOUGH_SECONDS = 4  # no more runs are made once they have taken this long
@@ -22,8 +22,6 @@ _, status, usage = os.wait4(child, 0)
 print(time.perf_counter() - start, usage.ru_maxrss)
 sys.exit(os.waitstatus_to_exitcode(status))
 """
-
-Result = TypeVar("Result")
 
 
 class Cost(NamedTuple):
@@ -39,7 +37,7 @@ def shown(seconds: float) -> str:
     return f"{seconds * 1000:.0f} ms" if seconds < 0.9995 else f"{seconds:.3g} s"
 
 
-def apart(call: Callable[..., Result], *arguments: object) -> Result:
+def apart[Result](call: Callable[..., Result], *arguments: object) -> Result:
     """Run in another process, so that nothing is warm from an earlier call."""
     with ProcessPoolExecutor(1) as worker:
         return worker.submit(call, *arguments).result()

@@ -44,7 +44,7 @@ def decode_text(chunks: Iterable[bytes], path: Path, encoding: str | None = None
                 b"a".decode(name, "replace")  # refuses codecs that are not for text, such as zip
                 decoder = codecs.getincrementaldecoder(name)("replace")
             yield decoder.decode(chunk)
-        except (LookupError, UnicodeError):
+        except LookupError, UnicodeError:
             raise GaonengError(
                 f"{path} cannot be read as {encoding}. Give --encoding a name such as gbk or big5."
             ) from None

@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from itertools import chain
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gaoneng.errors import GaonengError
 
@@ -17,8 +17,6 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
     from multiprocessing.connection import Connection
 
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 
 LEAST_BYTES = 1 << 20  # less than this is done here sooner than workers could start
 MOST_BYTES = 128 << 20  # of the pending tasks together, unless one alone is larger
@@ -28,7 +26,7 @@ TASKS_A_WORKER = 3
 class Pool(NamedTuple):
     """An executor, and how many tasks it runs at once."""
 
-    executor: "Executor"
+    executor: Executor
     workers: int
 
 
@@ -37,7 +35,7 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def spread(
+def spread[Task, Result](
     work: Callable[[Task], Result],
     tasks: Iterable[Task],
     size: Callable[[Task], int],
@@ -62,7 +60,7 @@ def spread(
     return _in_order(work, chain(first, rest), size, pool)
 
 
-def _in_order(
+def _in_order[Task, Result](
     work: Callable[[Task], Result],
     tasks: Iterable[Task],
     size: Callable[[Task], int],
@@ -145,7 +143,7 @@ def _supervised(executor: Any) -> Iterator[None]:
             calls._thread.join()
 
 
-def _start_worker(reader: "Connection", writer: "Connection") -> None:
+def _start_worker(reader: Connection, writer: Connection) -> None:
     """Once each worker has closed its `writer`, `reader` ends exactly when the parent does."""
 
     def exit_with_parent() -> None:

@@ -85,7 +85,7 @@ class Pretrained:
         )
         try:
             converter.convert(str(draft / "model"), quantization="int8")
-        except (ValueError, NotImplementedError):
+        except ValueError, NotImplementedError:
             raise self._refusal(
                 f"CTranslate2 cannot run this {self.config.model_type} model"
             ) from None

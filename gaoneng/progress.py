@@ -1,9 +1,6 @@
 """How work tells the user what it is doing."""
 
 from collections.abc import Collection, Iterator
-from typing import TypeVar
-
-Item = TypeVar("Item")
 
 
 class Progress:
@@ -24,7 +21,7 @@ class Progress:
     def update(self, task: str, done: float, total: float | None) -> None:
         """`task` has got to `done` of `total`, in any unit; None if the total is unknown."""
 
-    def track(self, task: str, items: Collection[Item]) -> Iterator[Item]:
+    def track[Item](self, task: str, items: Collection[Item]) -> Iterator[Item]:
         for done, item in enumerate(items):
             self.update(task, done, len(items))
             yield item

@@ -8,7 +8,9 @@ install() {
   local stamp=$venv/installed-$1 recipe=("$checkout/pyproject.toml" "$checkout/constraints.txt")
   cat "${recipe[@]}" | cmp -s - "$stamp" && return
   echo "Installing gaoneng in $venv ..." >&2
-  [ -x "$venv/bin/pip" ] || "${PYTHON:-python3}" -m venv "$venv"
+  # An environment of another Python is made anew.
+  grep -qs "^version = $(<"$checkout/.python-version")\." "$venv/pyvenv.cfg" ||
+    "${PYTHON:-python$(<"$checkout/.python-version")}" -m venv --clear "$venv"
   (cd "$checkout" && "$venv/bin/pip" install --quiet --constraint constraints.txt --editable "$2" >&2)
   cat "${recipe[@]}" >"$stamp"
 }

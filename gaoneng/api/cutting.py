@@ -277,7 +277,7 @@ def _check_clips(clips: Sequence[Clip]) -> None:
 
 def _highlights(
     source: Recording | Video | str, reading: Reading, finding: dict[str, Any], progress: Progress
-) -> "Highlights":
+) -> Highlights:
     from gaoneng.api.finding import find
 
     if isinstance(source, Recording) and not source.has_comments:
@@ -296,7 +296,7 @@ def _highlights(
     return found
 
 
-def _entry(source: Recording | Video | str, workspace: "Workspace", option: str) -> "Entry":
+def _entry(source: Recording | Video | str, workspace: Workspace, option: str) -> Entry:
     if isinstance(source, Video):
         return workspace.library.entry(source.id)
     if isinstance(source, str):

@@ -83,7 +83,7 @@ def _engine(workspace: Workspace) -> Found:
         yield "ok", "the embedded engine; --solr or GAONENG_SOLR_URL selects Solr"
 
 
-def _solr(solr: "Connection") -> Found:
+def _solr(solr: Connection) -> Found:
     from gaoneng.engine.solr import admin
 
     cloud = admin.is_cloud(solr)
@@ -131,7 +131,7 @@ def _ffmpeg() -> Found:
     program = find_ffmpeg()
     try:
         subprocess.run([program, "-version"], capture_output=True, check=True, timeout=30)
-    except (OSError, subprocess.SubprocessError):
+    except OSError, subprocess.SubprocessError:
         yield "broken", f"{program} does not run; install it again, or take it off PATH"
     else:
         yield "ok", f"{program}, for downloading"

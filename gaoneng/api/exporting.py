@@ -50,14 +50,12 @@ def export(
     return format_clips(editor_format, clips, video, frame_rate)
 
 
-def clips_of(scenes: "Sequence[Scene]") -> list[Clip]:
+def clips_of(scenes: Sequence[Scene]) -> list[Clip]:
     """A search's hits, each titled by its best quote."""
     return [Clip(s.start, s.end, s.score, "".join(s.quotes[:1]), quotes=s.quotes) for s in scenes]
 
 
-def export_scenes(
-    scenes: "Sequence[Scene]", editor_format: str, progress: Progress = LOGGED
-) -> str:
+def export_scenes(scenes: Sequence[Scene], editor_format: str, progress: Progress = LOGGED) -> str:
     """A search's hits. Only a timeline can hold those of several videos."""
     from gaoneng.api.workspace import opened
 

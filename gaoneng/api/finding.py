@@ -45,7 +45,7 @@ class Highlights:
         choice: Choice,
         keywords: Mapping[str, float] | None = None,
         listener: Progress | None = None,
-    ) -> "Highlights":
+    ) -> Highlights:
         """With a `listener` to tell of any trouble, the clips' edges are moved into pauses."""
         clips, on_speech = choose_clips(video, curve, choice), False
         # Described before the edges move, as the comments that chose a clip also name it.
@@ -80,7 +80,7 @@ class Highlights:
         }
 
     def as_text(
-        self, editor_format: str, frame_rate: "Fraction | None" = None, progress: Progress = LOGGED
+        self, editor_format: str, frame_rate: Fraction | None = None, progress: Progress = LOGGED
     ) -> str:
         """The clips for an editor: at the media's frame rate, else at `frame_rate`."""
         from gaoneng.api.exporting import export

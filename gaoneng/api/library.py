@@ -44,7 +44,7 @@ class LibraryVideo:
     parts: list[dict[str, str | float]]
 
     @classmethod
-    def of(cls, entry: Entry, parts: Sequence[Part]) -> "LibraryVideo":
+    def of(cls, entry: Entry, parts: Sequence[Part]) -> LibraryVideo:
         return cls(
             *(entry.id, entry.name, entry.comments, entry.seconds, entry.labels),
             as_text("\n".join(str(path) for part in parts for path in part.files)),
@@ -56,9 +56,9 @@ class LibraryVideo:
 
 
 def index(
-    paths: "Paths",
+    paths: Paths,
     *,
-    labels: "PathLike | None" = None,
+    labels: PathLike | None = None,
     join: bool | None = None,
     window: int | None = None,
     step: int | None = None,
@@ -66,7 +66,7 @@ def index(
     reading: Reading | None = None,
     lengths: Sequence[float] | None = None,
     progress: Progress = LOGGED,
-) -> "Indexed":
+) -> Indexed:
     """Add comment files and folders to the library and the index.
 
     A recorder's parts are grouped into nights, unless `join` is False; if it is True, all are one
@@ -191,7 +191,7 @@ def create_collection(
 
 
 def export_windows(
-    folder: "PathLike",
+    folder: PathLike,
     *,
     window: int | None = None,
     step: int | None = None,

@@ -88,7 +88,7 @@ def _wanted_of(found: list[Recording], wanted: Kind, progress: Progress) -> list
     return list(having or found)
 
 
-def downloaded(downloads: "Sequence[Download]", join: bool) -> list[Recording]:
+def downloaded(downloads: Sequence[Download], join: bool) -> list[Recording]:
     parts = [
         PartFiles(video_name(each.comments), (each.comments,), (each.video,) if each.video else ())
         for each in downloads

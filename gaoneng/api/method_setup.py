@@ -62,7 +62,7 @@ def ready_method(
 
 def given_vectors(
     path: PathLike | None, classes: Mapping[str, type[Method]], progress: Progress
-) -> "WordVectors | None":
+) -> WordVectors | None:
     """The vectors at `path`, which one of the methods must be able to use."""
     if path is None:
         return None
@@ -77,7 +77,7 @@ def given_vectors(
 
 
 def note_unknown_words(
-    given: "WordVectors | None", examples: Sequence[Example], progress: Progress
+    given: WordVectors | None, examples: Sequence[Example], progress: Progress
 ) -> None:
     if given:
         known = [w in given.rows for e in examples for line in e.video.words for w in line.split()]
@@ -88,7 +88,7 @@ def note_unknown_words(
             )
 
 
-def _holds(name: str, model: Path | None, given: "WordVectors") -> bool:
+def _holds(name: str, model: Path | None, given: WordVectors) -> bool:
     """Whether the named model, or else the user's own, was trained with these very vectors."""
     path = model or own_model_path(name)
     holds = bool(model or path.exists()) and Model.read(path).given_vectors == given.digest

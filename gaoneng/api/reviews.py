@@ -38,7 +38,7 @@ class ReviewClip(Clip):
     by_hand: bool
 
     @classmethod
-    def of(cls, stored: StoredClip) -> "ReviewClip":
+    def of(cls, stored: StoredClip) -> ReviewClip:
         number, verdict, clip, proposed = stored
         return cls(**vars(clip), id=number, verdict=verdict, by_hand=proposed is None)
 

@@ -136,7 +136,7 @@ class Workspace:
         step: int | None,
         seed: int = 0,
         kind: str | None = None,
-        vectors: "WordVectors | None" = None,
+        vectors: WordVectors | None = None,
     ) -> Setup:
         windowing = self.library.windowing.changed(window, step)
         if method.needs_index and windowing != self.library.windowing:

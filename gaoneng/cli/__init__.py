@@ -60,7 +60,11 @@ def _application(names: Sequence[str]) -> typer.Typer:
     @application.callback()
     def gaoneng(
         version: bool = typer.Option(
-            False, "--version", callback=_show_version, is_eager=True, help="Show the version."
+            False,
+            "--version",
+            callback=_show_version,
+            is_eager=True,
+            description="Show the version.",
         ),
     ) -> None:
         """Find a video's best moments from its time-synced comments, and cut the reel."""

@@ -13,51 +13,62 @@ from gaoneng.cli.terminal import Terminal, print_json, print_table
 
 def compare(
     video: Annotated[
-        str | None, Argument(metavar="[VIDEO]", help="Show the methods side by side on this one.")
+        str | None,
+        Argument(metavar="[VIDEO]", description="Show the methods side by side on this one."),
     ] = None,
     methods: Annotated[
         list[str] | None,
         Option(
             "--method",
             metavar="NAME",
-            help="Or NAME:key=value. May be repeated. [default: all that can run]",
+            description="Or NAME:key=value. May be repeated. [default: all that can run]",
         ),
     ] = None,
     protocol: Annotated[
-        str, Option(metavar="unseen|shuffled", help="Leave out whole videos, or shuffle windows.")
+        str,
+        Option(
+            metavar="unseen|shuffled", description="Leave out whole videos, or shuffle windows."
+        ),
     ] = "unseen",
     data: Annotated[
         list[Path] | None,
         Option(
             metavar="DIR",
-            help="Comment files to use in place of the library. Repeat it for each set.",
+            description="Comment files to use in place of the library. Repeat it for each set.",
         ),
     ] = None,
-    labels: Annotated[list[Path] | None, Option(metavar="DIR", help="Their label files.")] = None,
+    labels: Annotated[
+        list[Path] | None, Option(metavar="DIR", description="Their label files.")
+    ] = None,
     train_data: Annotated[
-        list[Path] | None, Option(metavar="DIR", help="Learn from these alone, and test on --data.")
+        list[Path] | None,
+        Option(metavar="DIR", description="Learn from these alone, and test on --data."),
     ] = None,
     train_labels: Annotated[
-        list[Path] | None, Option(metavar="DIR", help="Their label files.")
+        list[Path] | None, Option(metavar="DIR", description="Their label files.")
     ] = None,
     seeds: Annotated[
-        int, Option(metavar="N", help="Repeat with this many seeds, and give the means.")
+        int, Option(metavar="N", description="Repeat with this many seeds, and give the means.")
     ] = 1,
     table: Annotated[
-        str | None, Option("--format", metavar="csv|markdown|latex", help="Print the table so.")
+        str | None,
+        Option("--format", metavar="csv|markdown|latex", description="Print the table so."),
     ] = None,
     output: Annotated[
         Path | None,
-        Option("--output", "-o", metavar="FILE", help="Write the table: .csv, .md or .tex."),
+        Option("--output", "-o", metavar="FILE", description="Write the table: .csv, .md or .tex."),
     ] = None,
-    per_video: Annotated[bool, Option("--per-video", help="Each video's figures too.")] = False,
+    per_video: Annotated[
+        bool, Option("--per-video", description="Each video's figures too.")
+    ] = False,
     predictions: Annotated[
-        bool, Option("--predictions", help="Print left-out results, as find --curve --json does.")
+        bool,
+        Option("--predictions", description="Print left-out results, as find --curve --json does."),
     ] = False,
     sweep: Annotated[
-        bool, Option("--sweep", help="Try count at several window lengths and thresholds.")
+        bool, Option("--sweep", description="Try count at several window lengths and thresholds.")
     ] = False,
-    plot: Annotated[Path | None, Option(metavar="PNG", help="Draw the result.")] = None,
+    plot: Annotated[Path | None, Option(metavar="PNG", description="Draw the result.")] = None,
     overwrite: Overwrite = False,
     as_json: Json = False,
     vectors: Vectors = None,

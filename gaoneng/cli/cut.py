@@ -22,31 +22,38 @@ class CutOptions:
 
     output: Annotated[
         Path,
-        Option("--output", "-o", metavar="OUT", help="An .mp4, .mkv or .mov; or --split's folder."),
+        Option(
+            "--output",
+            "-o",
+            metavar="OUT",
+            description="An .mp4, .mkv or .mov; or --split's folder.",
+        ),
     ]
     clips: Annotated[
         Path | None,
-        Option(metavar="FILE", help="Cut exactly these: a label file, a clips.json or --json's."),
+        Option(
+            metavar="FILE", description="Cut exactly these: a label file, a clips.json or --json's."
+        ),
     ] = None
-    kept: Annotated[bool, Option("--kept", help="Cut a library video's kept clips.")] = False
+    kept: Annotated[bool, Option("--kept", description="Cut a library video's kept clips.")] = False
     search: Annotated[
-        str | None, Option(metavar="TEXT", help="Cut a library video's scenes that match.")
+        str | None, Option(metavar="TEXT", description="Cut a library video's scenes that match.")
     ] = None
-    split: Annotated[bool, Option("--split", help="Write a file for each clip.")] = False
+    split: Annotated[bool, Option("--split", description="Write a file for each clip.")] = False
     editor: Annotated[
         str | None,
         Option(
             metavar="NAME",
-            help="Write a timeline and its media: jianying, fcpxml, fcpx, otio or edl.",
+            description="Write a timeline and its media: jianying, fcpxml, fcpx, otio or edl.",
         ),
     ] = None
     exact: Annotated[
-        bool, Option("--exact", help="Never move a highlight's bounds to a keyframe.")
+        bool, Option("--exact", description="Never move a highlight's bounds to a keyframe.")
     ] = False
     reencode: Annotated[
-        bool, Option("--reencode", help="Encode it all as H.264, which plays everywhere.")
+        bool, Option("--reencode", description="Encode it all as H.264, which plays everywhere.")
     ] = False
-    overwrite: Annotated[bool, Option("--overwrite", help="Replace what is at OUT.")] = False
+    overwrite: Annotated[bool, Option("--overwrite", description="Replace what is at OUT.")] = False
     cookies: Cookies = None
 
 
@@ -56,7 +63,7 @@ def cut(
         list[str],
         Argument(
             metavar="VIDEO [COMMENTS]",
-            help="A file, folder, link or library video; and comments, if not beside it.",
+            description="A file, folder, link or library video; and comments, if not beside it.",
         ),
     ],
     *,
@@ -102,7 +109,7 @@ def _sorted_out(files: list[str], join: bool | None) -> tuple[list[str], list[st
     return videos, comments
 
 
-def _print_reels(reels: "list[Reel]", place: Path, split: bool) -> None:
+def _print_reels(reels: list[Reel], place: Path, split: bool) -> None:
     from gaoneng.comments.collector import counted
     from gaoneng.timeline.spans import clock, precise_clock
 

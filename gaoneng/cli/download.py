@@ -13,15 +13,17 @@ from gaoneng.cli.terminal import Terminal, harmless, print_json
 def download(
     link: Annotated[
         list[str],
-        Argument(metavar="URL", help="Links, av or BV numbers, or the app's share text."),
+        Argument(metavar="URL", description="Links, av or BV numbers, or the app's share text."),
     ],
     folder: Annotated[
-        Path, Option("--output", "-o", metavar="DIR", help="Where the files go.")
+        Path, Option("--output", "-o", metavar="DIR", description="Where the files go.")
     ] = Path(),
-    comments_only: Annotated[bool, Option("--comments-only", help="Do not get the video.")] = False,
+    comments_only: Annotated[
+        bool, Option("--comments-only", description="Do not get the video.")
+    ] = False,
     cookies: Cookies = None,
     refresh: Annotated[
-        bool, Option("--refresh", help="Get the comments again, with those posted since.")
+        bool, Option("--refresh", description="Get the comments again, with those posted since.")
     ] = False,
     as_json: Json = False,
 ) -> None:

@@ -10,10 +10,12 @@ from gaoneng import api
 from gaoneng.cli.options import Json, Overwrite, Seed, duration, with_groups
 from gaoneng.cli.terminal import Terminal, harmless, print_json, print_table
 
-embed = Typer(help="Learn word vectors from pictures, and look into them.", rich_markup_mode=None)
+embed = Typer(
+    description="Learn word vectors from pictures, and look into them.", rich_markup_mode=None
+)
 
-VectorFile = Annotated[Path, Argument(metavar="VECTORS", help="In word2vec's text format.")]
-Encoding = Annotated[str | None, Option(metavar="NAME", help="Of the table, such as big5.")]
+VectorFile = Annotated[Path, Argument(metavar="VECTORS", description="In word2vec's text format.")]
+Encoding = Annotated[str | None, Option(metavar="NAME", description="Of the table, such as big5.")]
 Count = int | None
 
 
@@ -21,40 +23,50 @@ Count = int | None
 class TrainOptions:
     """Named as the keywords of `api.embed`."""
 
-    images: Annotated[Path | None, Option(metavar="DIR", help="The captions' pictures.")] = None
+    images: Annotated[Path | None, Option(metavar="DIR", description="The captions' pictures.")] = (
+        None
+    )
     library: Annotated[
-        bool, Option("--library", help="Learn from the library's frames and comments.")
+        bool, Option("--library", description="Learn from the library's frames and comments.")
     ] = False
     model: Annotated[
         str,
-        Option(metavar="NAME", help="contrastive, contrastive-text, a, b, c, text or skipgram."),
+        Option(
+            metavar="NAME", description="contrastive, contrastive-text, a, b, c, text or skipgram."
+        ),
     ] = "contrastive"
     epochs: Annotated[
-        Count, Option(metavar="N", help="At most; it stops when validation loss stops falling.")
+        Count,
+        Option(metavar="N", description="At most; it stops when validation loss stops falling."),
     ] = None
     dimensions: Annotated[
-        Count, Option(metavar="N", help="Of a vector. [default: 200 for contrastive, else 128]")
+        Count,
+        Option(metavar="N", description="Of a vector. [default: 200 for contrastive, else 128]"),
     ] = None
     units: Annotated[
-        Count, Option(metavar="N", help="Of the GRU; the paper's has 512. [default: 128]")
+        Count, Option(metavar="N", description="Of the GRU; the paper's has 512. [default: 128]")
     ] = None
-    share: Annotated[bool, Option(help="Tie the GRU's softmax to its embeddings.")] = True
+    share: Annotated[bool, Option(description="Tie the GRU's softmax to its embeddings.")] = True
     cnn: Annotated[
         str | None,
         Option(
-            metavar="NAME", help="A Hugging Face name or a folder. [default: microsoft/resnet-50]"
+            metavar="NAME",
+            description="A Hugging Face name or a folder. [default: microsoft/resnet-50]",
         ),
     ] = None
     shuffle_pictures: Annotated[
-        bool, Option("--shuffle-pictures", help="A control: give sentences the wrong pictures.")
+        bool,
+        Option("--shuffle-pictures", description="A control: give sentences the wrong pictures."),
     ] = False
     min_words: Annotated[
-        Count, Option(metavar="N", help="Drop shorter sentences. [default: 4; 1 with --library]")
+        Count,
+        Option(metavar="N", description="Drop shorter sentences. [default: 4; 1 with --library]"),
     ] = None
     max_overlap: Annotated[
-        float, Option(metavar="SHARE", help="Drop a sentence more like another of its picture.")
+        float,
+        Option(metavar="SHARE", description="Drop a sentence more like another of its picture."),
     ] = 0.9
-    min_count: Annotated[int, Option(metavar="N", help="Rarer words get no vector.")] = 5
+    min_count: Annotated[int, Option(metavar="N", description="Rarer words get no vector.")] = 5
     every: Annotated[float | None, duration("--every", "Between frames. [default: 4]")] = None
     lag: Annotated[
         float | None, duration("--lag", "From a frame to its comments. [default: 0; chat 10]")
@@ -68,10 +80,11 @@ class TrainOptions:
 @with_groups
 def train(
     captions: Annotated[
-        Path | None, Argument(metavar="[CAPTIONS]", help="A picture's file name and a sentence.")
+        Path | None,
+        Argument(metavar="[CAPTIONS]", description="A picture's file name and a sentence."),
     ] = None,
     *,
-    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The vectors.")],
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE", description="The vectors.")],
     options: TrainOptions,
     as_json: Json = False,
 ) -> None:
@@ -93,7 +106,7 @@ def train(
 def evaluate(
     vectors: VectorFile,
     golds: Annotated[
-        list[Path], Argument(metavar="GOLD...", help="Scored pairs of words, or triplets.")
+        list[Path], Argument(metavar="GOLD...", description="Scored pairs of words, or triplets.")
     ],
     encoding: Encoding = None,
     as_json: Json = False,
@@ -119,8 +132,8 @@ def evaluate(
 @embed.command("similar")
 def similar(
     vectors: VectorFile,
-    word: Annotated[list[str], Argument(metavar="WORD", help="A word, or a phrase.")],
-    top: Annotated[int, Option(metavar="N", help="How many words.")] = 10,
+    word: Annotated[list[str], Argument(metavar="WORD", description="A word, or a phrase.")],
+    top: Annotated[int, Option(metavar="N", description="How many words.")] = 10,
     as_json: Json = False,
 ) -> None:
     """Show the words nearest to one."""

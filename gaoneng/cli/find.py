@@ -31,17 +31,24 @@ if TYPE_CHECKING:
 def find(
     files: Annotated[
         list[str],
-        Argument(metavar="FILE...", help="Comment files, folders, links, or library videos."),
+        Argument(
+            metavar="FILE...", description="Comment files, folders, links, or library videos."
+        ),
     ],
     *,
     options: FindOptions,
     as_json: Json = False,
-    curve: Annotated[bool, Option("--curve", help="With --json: a score for each second.")] = False,
+    curve: Annotated[
+        bool, Option("--curve", description="With --json: a score for each second.")
+    ] = False,
     editor_format: EditorFormat = None,
     fps: Annotated[
-        str | None, Option(metavar="RATE", help="For --format, with no video beside the comments.")
+        str | None,
+        Option(metavar="RATE", description="For --format, with no video beside the comments."),
     ] = None,
-    plot: Annotated[Path | None, Option(metavar="PNG", help="Draw the curve and clips.")] = None,
+    plot: Annotated[
+        Path | None, Option(metavar="PNG", description="Draw the curve and clips.")
+    ] = None,
     overwrite: Overwrite = False,
     join: Join = None,
     lengths: Lengths = None,
@@ -88,12 +95,12 @@ def find(
         raise Exit(1)
 
 
-def _frame_rate(text: str | None) -> "Fraction | None":
+def _frame_rate(text: str | None) -> Fraction | None:
     if text is None:
         return None
     from fractions import Fraction
 
     try:
         return Fraction(text)
-    except (ValueError, ZeroDivisionError):
+    except ValueError, ZeroDivisionError:
         raise BadParameter(f"{text!r} is not a frame rate; write 25, 29.97 or 30000/1001") from None

@@ -26,12 +26,14 @@ def index(
     paths: Annotated[
         list[str],
         Argument(
-            metavar="PATH...", help="Comment files or folders; with --offset, a library video."
+            metavar="PATH...",
+            description="Comment files or folders; with --offset, a library video.",
         ),
     ],
     *,
     labels: Annotated[
-        Path | None, Option(metavar="DIR", help="Label files, named as their comment files are.")
+        Path | None,
+        Option(metavar="DIR", description="Label files, named as their comment files are."),
     ] = None,
     window: Window = None,
     step: Step = None,
@@ -105,7 +107,7 @@ def reindex(window: Window = None, step: Step = None, solr: Solr = None) -> None
 
 
 def export_windows(
-    output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="Where to write.")],
+    output: Annotated[Path, Option("--output", "-o", metavar="DIR", description="Where to write.")],
     window: Window = None,
     step: Step = None,
     overwrite: Overwrite = False,

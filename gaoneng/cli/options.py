@@ -27,41 +27,47 @@ def signed_seconds(text: str) -> float:
 
 
 def duration(name: str, help_text: str) -> Any:
-    return Option(name, parser=seconds, metavar="TIME", help=help_text)
+    return Option(name, parser=seconds, metavar="TIME", description=help_text)
 
 
-Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
+Json = Annotated[bool, Option("--json", description="Print one JSON object a line.")]
 EditorFormat = Annotated[
     str | None,
     Option(
         "--format",
         metavar="NAME",
-        help="For an editor: labels, losslesscut, edl, fcpxml, fcpx, otio, chapters or srt.",
+        description="For an editor: labels, losslesscut, edl, fcpxml, fcpx, otio, chapters or srt.",
     ),
 ]
 Overwrite = Annotated[
-    bool, Option("--overwrite", help="Replace a file that gaoneng did not write.")
+    bool, Option("--overwrite", description="Replace a file that gaoneng did not write.")
 ]
 Solr = Annotated[
     str | None,
     Option(
         metavar="URL",
-        help="A Solr core or collection to use in place of the embedded engine. "
+        description="A Solr core or collection to use in place of the embedded engine. "
         "[default: GAONENG_SOLR_URL]",
     ),
 ]
-Window = Annotated[int | None, Option(metavar="S", help="Seconds in a window. [default: 30]")]
-Step = Annotated[int | None, Option(metavar="S", help="Seconds between windows. [default: 15]")]
-Seed = Annotated[int, Option(min=0, max=2**31 - 1, metavar="N", help="Seed of all chance.")]
+Window = Annotated[
+    int | None, Option(metavar="S", description="Seconds in a window. [default: 30]")
+]
+Step = Annotated[
+    int | None, Option(metavar="S", description="Seconds between windows. [default: 15]")
+]
+Seed = Annotated[int, Option(ge=0, le=2**31 - 1, metavar="N", description="Seed of all chance.")]
 Vectors = Annotated[
     Path | None,
-    Option(metavar="FILE", help="Word vectors for the word2vec methods, as from embed train."),
+    Option(
+        metavar="FILE", description="Word vectors for the word2vec methods, as from embed train."
+    ),
 ]
 Cookies = Annotated[
     Path | None,
     Option(
         metavar="FILE",
-        help="Your browser's cookies.txt, for what a site serves only to accounts. "
+        description="Your browser's cookies.txt, for what a site serves only to accounts. "
         "[default: GAONENG_COOKIES]",
     ),
 ]
@@ -69,23 +75,24 @@ Join = Annotated[
     bool | None,
     Option(
         "--join/--no-join",
-        help="All are parts of one video; or none are. [default: a folder's nights are joined]",
+        description="All are parts of one video; or none are. [default: a folder's nights are joined]",
     ),
 ]
 SpeechModel = Annotated[
     str | None,
     Option(
         metavar="NAME",
-        help="Whisper's size, a Hugging Face name or a folder. "
+        description="Whisper's size, a Hugging Face name or a folder. "
         "[default: small; with a GPU, large-v3-turbo]",
     ),
 ]
 Language = Annotated[
-    str | None, Option(metavar="CODE", help="What is spoken, as zh or en. [default: detected]")
+    str | None,
+    Option(metavar="CODE", description="What is spoken, as zh or en. [default: detected]"),
 ]
 Lengths = Annotated[
     str | None,
-    Option(metavar="TIME,...", help="With --join: each part's length, as in 1:00:00,59:30."),
+    Option(metavar="TIME,...", description="With --join: each part's length, as in 1:00:00,59:30."),
 ]
 
 
@@ -102,27 +109,27 @@ class ReadOptions:
         Option(
             parser=signed_seconds,
             metavar="TIME",
-            help="Added to every comment's time; may be negative.",
+            description="Added to every comment's time; may be negative.",
         ),
     ] = None
     encoding: Annotated[
-        str | None, Option(metavar="NAME", help="Of CSV, ASS and label files, such as big5.")
+        str | None, Option(metavar="NAME", description="Of CSV, ASS and label files, such as big5.")
     ] = None
     time_column: Annotated[
-        str | None, Option(metavar="NAME", help="A table's column of times in the video.")
+        str | None, Option(metavar="NAME", description="A table's column of times in the video.")
     ] = None
-    text_column: Annotated[str | None, Option(metavar="NAME", help="A table's column of text.")] = (
-        None
-    )
+    text_column: Annotated[
+        str | None, Option(metavar="NAME", description="A table's column of text.")
+    ] = None
     time_unit: Annotated[
         str | None,
         Option(
             metavar="UNIT",
-            help="Of a table's times: ms, tenths, s, min, 1/30, mm:ss, time-of-day and others.",
+            description="Of a table's times: ms, tenths, s, min, 1/30, mm:ss, time-of-day and others.",
         ),
     ] = None
 
-    def reading(self) -> "Reading":
+    def reading(self) -> Reading:
         from gaoneng.comments import Reading
 
         return Reading(
@@ -134,40 +141,43 @@ class ReadOptions:
 class FindOptions:
     """Named as the keywords of `api.find`."""
 
-    top: Annotated[int | None, Option(min=1, metavar="N", help="How many clips. [default: 10]")] = (
-        None
-    )
+    top: Annotated[
+        int | None, Option(ge=1, metavar="N", description="How many clips. [default: 10]")
+    ] = None
     length: Annotated[
         float | None, duration("--length", "The longest clip. [default: 90, or 5m in live chat]")
     ] = None
     total: Annotated[float | None, duration("--total", "Fill this much time, as in 5m.")] = None
-    everything: Annotated[bool, Option("--all", help="Everything over the method's threshold.")] = (
-        False
-    )
+    everything: Annotated[
+        bool, Option("--all", description="Everything over the method's threshold.")
+    ] = False
     before: Annotated[float, duration("--before", "Start each clip this much earlier.")] = 0
     after: Annotated[float, duration("--after", "End each clip this much later.")] = 0
     method: Annotated[
         str | None,
         Option(
             metavar="NAME",
-            help="reaction, count, tfidf, nearest, word2vec, word2vec-weighted, doc2vec, "
+            description="reaction, count, tfidf, nearest, word2vec, word2vec-weighted, doc2vec, "
             "or your own as FILE.py:Class. [default: reaction]",
         ),
     ] = None
-    model: Annotated[Path | None, Option(metavar="FILE", help="A model written by train -o.")] = (
-        None
-    )
+    model: Annotated[
+        Path | None, Option(metavar="FILE", description="A model written by train -o.")
+    ] = None
     vectors: Vectors = None
     kind: Annotated[
         str | None,
-        Option(metavar="film|live", help="Danmaku or live chat. [default: told from the comments]"),
+        Option(
+            metavar="film|live",
+            description="Danmaku or live chat. [default: told from the comments]",
+        ),
     ] = None
     window: Window = None
     step: Step = None
     solr: Solr = None
-    sync: Annotated[bool, Option("--sync", help="First line the comments up with the speech.")] = (
-        False
-    )
+    sync: Annotated[
+        bool, Option("--sync", description="First line the comments up with the speech.")
+    ] = False
     speech_model: SpeechModel = None
 
 

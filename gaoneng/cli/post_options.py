@@ -8,11 +8,11 @@ from typer import Option
 
 
 def _option(metavar: str, help_text: str) -> Any:
-    return Option(metavar=metavar, help=help_text)
+    return Option(metavar=metavar, description=help_text)
 
 
 def _switch(name: str, help_text: str) -> Any:
-    return Option(f"--{name}/--no-{name}", help=help_text, show_default=False)
+    return Option(f"--{name}/--no-{name}", description=help_text, show_default=False)
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class PostOptions:
     """Named as the fields of `api.treating.TreatmentOptions`."""
 
     post: Annotated[
-        bool, Option("--post", help="Ready to upload: turn on the next seven options.")
+        bool, Option("--post", description="Ready to upload: turn on the next seven options.")
     ] = False
     danmaku: Annotated[bool | None, _switch("danmaku", "Burn the comments in.")] = None
     captions: Annotated[bool | None, _switch("captions", "Burn the speech in.")] = None
@@ -41,7 +41,7 @@ class PostOptions:
         str | None, _option("TEXT", "Of each clip's files, as in {rank}_{time}_{title}.")
     ] = None
     shape: Annotated[str | None, _option("NAME", "wide, vertical or both.")] = None
-    vertical: Annotated[bool, Option("--vertical", help="Make it 9:16.")] = False
+    vertical: Annotated[bool, Option("--vertical", description="Make it 9:16.")] = False
     crop: Annotated[
         str | None,
         _option("PLACE", "What vertical shows, in %: its centre, or LEFT,TOP,WIDTH,HEIGHT."),

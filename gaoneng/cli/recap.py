@@ -20,26 +20,28 @@ if TYPE_CHECKING:
 @with_groups
 def recap(
     file: Annotated[
-        Path, Argument(metavar="FILE", help="A screenplay, subtitles, or a transcribed video.")
+        Path,
+        Argument(metavar="FILE", description="A screenplay, subtitles, or a transcribed video."),
     ],
     *,
-    words: Annotated[int, Option(metavar="N", help="The most words in the recap.")] = 700,
+    words: Annotated[int, Option(metavar="N", description="The most words in the recap.")] = 700,
     rewrite: Annotated[
         bool,
         Option(
-            "--rewrite", help="Let a model sum up dialogue. Its sentences are marked: check them."
+            "--rewrite",
+            description="Let a model sum up dialogue. Its sentences are marked: check them.",
         ),
     ] = False,
-    fast: Annotated[bool, Option("--fast", help="Use no model, as by default.")] = False,
+    fast: Annotated[bool, Option("--fast", description="Use no model, as by default.")] = False,
     comments: Annotated[
         str | None,
-        Option(metavar="FILE", help="Let the audience weigh the scenes: as for find."),
+        Option(metavar="FILE", description="Let the audience weigh the scenes: as for find."),
     ] = None,
     model: Annotated[
         str | None,
         Option(
             metavar="NAME",
-            help="Rewrite with this model: a Hugging Face name or a folder. "
+            description="Rewrite with this model: a Hugging Face name or a folder. "
             "[default: google/flan-t5-large]",
         ),
     ] = None,
@@ -47,17 +49,19 @@ def recap(
         str | None,
         Option(
             metavar="NAME",
-            help="For --rewrite: an entailment model, or none. [default: DeBERTa]",
+            description="For --rewrite: an entailment model, or none. [default: DeBERTa]",
         ),
     ] = None,
     encoder: Annotated[
         str | None,
-        Option(metavar="NAME", help="For --rewrite: a BERT-family model. [default: MiniLM]"),
+        Option(metavar="NAME", description="For --rewrite: a BERT-family model. [default: MiniLM]"),
     ] = None,
     as_json: Json = False,
     editor_format: Annotated[
         str | None,
-        Option("--format", metavar="labels", help="Print the passages' spans, for cut --clips."),
+        Option(
+            "--format", metavar="labels", description="Print the passages' spans, for cut --clips."
+        ),
     ] = None,
     read: ReadOptions,
 ) -> None:
@@ -90,7 +94,7 @@ def recap(
         _print_recap(made)
 
 
-def _print_recap(made: "Recap") -> None:
+def _print_recap(made: Recap) -> None:
     for passage in made.passages:
         print(harmless(f"[{localised(_place(passage))}] {passage.text}"))
     print()
@@ -101,7 +105,7 @@ def _print_recap(made: "Recap") -> None:
         _print_sources(made)
 
 
-def _print_sources(made: "Recap") -> None:
+def _print_sources(made: Recap) -> None:
     print()
     report(f"† {made.model} wrote these sentences, and some may be false.")
     for passage in made.passages:
@@ -113,7 +117,7 @@ def _print_sources(made: "Recap") -> None:
                 print("  >", harmless(f"{speaker}: {text}" if speaker else text))
 
 
-def _place(passage: "Passage") -> str:
+def _place(passage: Passage) -> str:
     from gaoneng.timeline.spans import clock
 
     first, last, span = passage.first + 1, passage.last + 1, passage.span

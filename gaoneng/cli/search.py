@@ -17,12 +17,16 @@ MATCHES = {"whole": "whole", "sound": "by sound", "part": "in part"}
 
 def search(
     text: Annotated[
-        list[str], Argument(metavar="TEXT", help="What was said or commented, or its pinyin.")
+        list[str],
+        Argument(metavar="TEXT", description="What was said or commented, or its pinyin."),
     ],
-    video: Annotated[str | None, Option(metavar="NAME", help="Search one video only.")] = None,
-    top: Annotated[int, Option(metavar="N", help="How many scenes.")] = 10,
+    video: Annotated[
+        str | None, Option(metavar="NAME", description="Search one video only.")
+    ] = None,
+    top: Annotated[int, Option(metavar="N", description="How many scenes.")] = 10,
     vectors: Annotated[
-        Path | None, Option(metavar="FILE", help="Word vectors: search for the nearest words too.")
+        Path | None,
+        Option(metavar="FILE", description="Word vectors: search for the nearest words too."),
     ] = None,
     as_json: Json = False,
     editor_format: EditorFormat = None,

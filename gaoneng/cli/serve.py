@@ -12,21 +12,28 @@ from gaoneng.extras import require_extra
 
 
 def serve(
-    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 takes a free one.")] = 8233,
+    port: Annotated[
+        int, Option(ge=0, le=65535, metavar="N", description="0 takes a free one.")
+    ] = 8233,
     host: Annotated[
-        str, Option(metavar="ADDRESS", help="0.0.0.0 lets other machines in, with the token.")
+        str,
+        Option(metavar="ADDRESS", description="0.0.0.0 lets other machines in, with the token."),
     ] = "127.0.0.1",
     allow_host: Annotated[
         list[str] | None,
-        Option(metavar="NAME", help="Another name of this server, as behind a proxy; repeatable."),
+        Option(
+            metavar="NAME",
+            description="Another name of this server, as behind a proxy; repeatable.",
+        ),
     ] = None,
     folder: Annotated[
         list[Path] | None,
         Option(
-            metavar="DIR", help="Let the page add this folder's videos with no copy; repeatable."
+            metavar="DIR",
+            description="Let the page add this folder's videos with no copy; repeatable.",
         ),
     ] = None,
-    browser: Annotated[bool, Option("--open", help="Open the page in a browser.")] = False,
+    browser: Annotated[bool, Option("--open", description="Open the page in a browser.")] = False,
     solr: Solr = None,
 ) -> None:
     """Review, search and export highlights in a web page."""

@@ -25,8 +25,10 @@ def doctor(solr: Solr = None, as_json: Json = False) -> None:
 
 def create_collection(
     solr: Solr = None,
-    shards: Annotated[int | None, Option(metavar="N", help="One a node, unless given.")] = None,
-    replicas: Annotated[int, Option(metavar="N", help="Copies of each shard.")] = 1,
+    shards: Annotated[
+        int | None, Option(metavar="N", description="One a node, unless given.")
+    ] = None,
+    replicas: Annotated[int, Option(metavar="N", description="Copies of each shard.")] = 1,
 ) -> None:
     """Make the SolrCloud collection that --solr names, or bring it up to date."""
     made = api.create_collection(solr=solr, shards=shards, replicas=replicas)

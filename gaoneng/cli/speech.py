@@ -24,7 +24,7 @@ from gaoneng.errors import GaonengError
 
 Videos = Annotated[
     list[str],
-    Argument(metavar="VIDEO...", help="Video or comment files, folders, or library videos."),
+    Argument(metavar="VIDEO...", description="Video or comment files, folders, or library videos."),
 ]
 
 
@@ -51,12 +51,16 @@ def transcribe(
     *,
     output: Annotated[
         Path | None,
-        Option("--output", "-o", metavar="OUT", help="An .srt, or a folder for several videos."),
+        Option(
+            "--output", "-o", metavar="OUT", description="An .srt, or a folder for several videos."
+        ),
     ] = None,
     everything: Annotated[
-        bool, Option("--all", help="The whole video, not its highlights.")
+        bool, Option("--all", description="The whole video, not its highlights.")
     ] = False,
-    top: Annotated[int | None, Option(min=1, metavar="N", help="How many highlights.")] = None,
+    top: Annotated[
+        int | None, Option(ge=1, metavar="N", description="How many highlights.")
+    ] = None,
     length: Annotated[float | None, duration("--length", "The longest highlight.")] = None,
     total: Annotated[
         float | None, duration("--total", "Highlights to fill this much time.")
@@ -108,7 +112,7 @@ def sync(
     files: Videos,
     *,
     subtitles: Annotated[
-        Path | None, Option(metavar="FILE", help="The video's subtitles, if not beside it.")
+        Path | None, Option(metavar="FILE", description="The video's subtitles, if not beside it.")
     ] = None,
     speech_model: SpeechModel = None,
     language: Language = None,

@@ -111,7 +111,7 @@ class Terminal(Progress):
             tell(f"{localised(task)}: {done / total:.0%}" if total else task)
 
 
-def _start_bar() -> "Bar":
+def _start_bar() -> Bar:
     from rich import progress
     from rich.console import Console
 

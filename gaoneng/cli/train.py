@@ -13,14 +13,16 @@ from gaoneng.messages import localised
 
 def train(
     method: Annotated[
-        str | None, Option(metavar="NAME", help="[default: every installed method that can]")
+        str | None, Option(metavar="NAME", description="[default: every installed method that can]")
     ] = None,
     output: Annotated[
         Path | None,
-        Option("--output", "-o", metavar="FILE", help="Write here, and keep the model in use."),
+        Option(
+            "--output", "-o", metavar="FILE", description="Write here, and keep the model in use."
+        ),
     ] = None,
     force: Annotated[
-        bool, Option("--force", help="Replace the model in use even with a worse one.")
+        bool, Option("--force", description="Replace the model in use even with a worse one.")
     ] = False,
     overwrite: Overwrite = False,
     vectors: Vectors = None,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,7 +16,6 @@ BOTTOM, TOP, REVERSE, POSITIONED, LAST_SCRIPTED = 4, 5, 6, 7, 9
 
 Row = tuple[float, str, str, str, int, int, bool]
 """Seconds, text, sender, id, mode, colour, and whether the comment is automatic."""
-Record = TypeVar("Record")
 
 MALFORMED = (LookupError, ValueError, TypeError, AttributeError, OverflowError)
 """What reading a field raises when the record is not as its format promises."""
@@ -49,7 +48,7 @@ class Collector:
         if self._damaged > self.records + DAMAGE_ALLOWANCE:
             raise self.source.error("has more damaged records than whole ones. Save it again.")
 
-    def add(self, records: Iterable[Record], row: Callable[[Record], Row | None]) -> None:
+    def add[Record](self, records: Iterable[Record], row: Callable[[Record], Row | None]) -> None:
         """Add a batch. `row` gives None for what is no comment, and raises on a damaged record."""
         rows: list[Row] = []
         damaged, remaining = 0, iter(records)
@@ -182,7 +181,7 @@ def _strings(values: Sequence[Any]) -> tuple[Sequence[str], int]:
         encoded = joined.encode()
         if "\ufffd" not in joined and len(encoded.translate(None, _CONTROLS)) == len(encoded):
             return values, 0
-    except (TypeError, UnicodeEncodeError):
+    except TypeError, UnicodeEncodeError:
         pass
     texts = list(map(_string, values))
     return texts, sum("\ufffd" in text for text in texts)

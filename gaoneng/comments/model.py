@@ -41,7 +41,7 @@ class Comments:
         ids: list[str] | None = None,
         automatic: ArrayLike | None = None,
         notes: Sequence[str] = (),
-    ) -> "Comments":
+    ) -> Comments:
         """Sort columns by time, filling those that are left out."""
         size = len(texts)
         unsorted = cls(
@@ -61,7 +61,7 @@ class Comments:
     def __len__(self) -> int:
         return len(self.texts)
 
-    def take(self, rows: NDArray[np.intp]) -> "Comments":
+    def take(self, rows: NDArray[np.intp]) -> Comments:
         """The comments at `rows`, which must leave them in time order."""
         listed = rows.tolist()
         return replace(

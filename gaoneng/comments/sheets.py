@@ -33,7 +33,7 @@ def sheets(chunks: Iterable[bytes], path: Path) -> dict[str, list[list[str]]]:
         for name in book.sheet_names:
             sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             rows[name] = [list(map(_text, row)) for row in sheet.to_python()]
-    except (CalamineError, BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
+    except CalamineError, BadZipFile, zlib.error, EOFError, RuntimeError, ValueError:
         raise GaonengError(
             f"{path} is a damaged workbook, or a document of another kind. Save it as XLSX or CSV."
         ) from None

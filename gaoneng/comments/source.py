@@ -154,6 +154,6 @@ class Source:
                         chunk = b""
             except EOFError:
                 self.cut_short = True
-            except (gzip.BadGzipFile, zlib.error):
+            except gzip.BadGzipFile, zlib.error:
                 raise self.error("is a damaged gzip file. Download it again.") from None
         yield chunk

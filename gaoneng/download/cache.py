@@ -72,7 +72,7 @@ class DownloadCache:
             return (
                 saved if isinstance(saved, str) else [parse_link(str(url)) for url in saved] or None
             )
-        except (OSError, ValueError, TypeError, GaonengError):
+        except OSError, ValueError, TypeError, GaonengError:
             return None
 
     def remember(self, link: Link, target: str | list[Link]) -> None:
@@ -83,7 +83,7 @@ class DownloadCache:
         try:
             saved = json.loads((self.root / key / "record.json").read_bytes())
             record = Record(**{"version": 1} | saved)
-        except (OSError, ValueError, TypeError):
+        except OSError, ValueError, TypeError:
             return None
         if record.version == 1:
             record.comments_whole &= not key.startswith("niconico")

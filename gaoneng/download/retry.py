@@ -3,11 +3,8 @@
 import math
 from collections.abc import Callable
 from time import sleep
-from typing import TypeVar
 
 from gaoneng.progress import LOGGED, Progress
-
-Answer = TypeVar("Answer")
 
 TIMEOUT_SECONDS = 20
 RETRY_SECONDS = (2, 4, 8, 16)
@@ -41,7 +38,7 @@ def may_pass(status: int) -> bool:
     return status in RATE_LIMITS or status in _PASSING_FAULTS
 
 
-def patiently(attempt: Callable[[], Answer], progress: Progress) -> Answer:
+def patiently[Answer](attempt: Callable[[], Answer], progress: Progress) -> Answer:
     """Repeat `attempt` after each TransientError, waiting longer each time, and raise the last."""
     failures = 0
     while True:

@@ -64,7 +64,7 @@ class Batch:
                 tokens.append(hashes + (first + rows).view("u8"))
         self._extend(tokens, np.array(list(map(length_norm, video.text)), np.float32), filled)
 
-    def add_from(self, segment: "Segment", kept: NDArray[np.bool_], terms: Hashes | None) -> None:
+    def add_from(self, segment: Segment, kept: NDArray[np.bool_], terms: Hashes | None) -> None:
         """The windows that are `kept`; with only `terms`, if given."""
         wanted = segment.terms if terms is None else terms
         firsts, ends = segment.find(wanted)
@@ -86,7 +86,7 @@ class Batch:
         self.filled.append(filled)
         self.windows += len(norms)
 
-    def segment(self) -> "Segment":
+    def segment(self) -> Segment:
         """The batch is used up."""
         tokens = np.concatenate(self.tokens)
         self.tokens.clear()
@@ -154,7 +154,7 @@ class Segment(NamedTuple):
     filled: NDArray[Any]
     """For each window, a bit for each field that has any term."""
 
-    def only(self, kept: NDArray[np.bool_]) -> "Segment":
+    def only(self, kept: NDArray[np.bool_]) -> Segment:
         """With only these windows. That may leave a run empty, but needs no sorting."""
         stays = kept[self.windows]
         renumbered = (np.cumsum(kept) - 1).astype(self.windows.dtype)
@@ -172,7 +172,7 @@ class Segment(NamedTuple):
                 file.write(array.astype(kind, copy=False).data)
 
     @classmethod
-    def read(cls, path: Path) -> "Segment":
+    def read(cls, path: Path) -> Segment:
         """Map the file: a search reads only the pages that it needs."""
         with path.open("rb") as file:
             data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, astuple, dataclass, fields, replace
 from functools import cached_property
 from statistics import stdev
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -116,10 +116,7 @@ class Results:
         return tested
 
 
-AnyResults = TypeVar("AnyResults", bound=Results)
-
-
-def tested_against_best(results: Sequence[AnyResults]) -> list[AnyResults]:
+def tested_against_best[AnyResults: Results](results: Sequence[AnyResults]) -> list[AnyResults]:
     """The results of several methods on the same videos."""
     if len(results) < 2 or len(results[0].videos) < 2:
         return list(results)

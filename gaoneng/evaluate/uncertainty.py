@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,8 +11,6 @@ from gaoneng.numerics import Floats
 CONFIDENCE = 0.95
 MOST_EXACT = 16  # videos; with more, the signs are sampled
 SAMPLES = 50_000
-
-Key = TypeVar("Key")
 
 
 def t_quantile(freedom: int) -> float:
@@ -47,7 +44,7 @@ def paired_p(differences: Sequence[float]) -> float:
     return float(np.mean(sums >= sums[0] - 1e-12))
 
 
-def holm(ps: Mapping[Key, float]) -> dict[Key, float]:
+def holm[Key](ps: Mapping[Key, float]) -> dict[Key, float]:
     """Each p, corrected for there being several tests (Holm, 1979)."""
     corrected, most = {}, 0.0
     for done, key in enumerate(sorted(ps, key=ps.__getitem__)):

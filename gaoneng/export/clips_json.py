@@ -34,7 +34,7 @@ class ClipsJson:
             raise GaonengError(f"{path} holds no clips; give each a start and an end")
 
     @classmethod
-    def read(cls, path: Path, encoding: str | None = None) -> "ClipsJson | None":
+    def read(cls, path: Path, encoding: str | None = None) -> ClipsJson | None:
         """None if the file is not JSON."""
         with opened(path, "a label file") as file:
             start = file.read(256).replace(b"\0", b"").decode("ascii", "ignore")
@@ -82,7 +82,7 @@ class ClipsJson:
             )
             if 0 <= start < end < math.inf and math.isfinite(clip.score):
                 return clip
-        except (LookupError, TypeError, ValueError, AttributeError, OverflowError):
+        except LookupError, TypeError, ValueError, AttributeError, OverflowError:
             pass
         raise GaonengError(
             f"{self.path}: clip {len(self._listed) + 1} cannot be read; it needs a start and a "

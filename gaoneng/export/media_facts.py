@@ -16,7 +16,7 @@ class MediaFacts(NamedTuple):
     """Seconds, of the timecode that a camera or an editor gave its first frame."""
 
     @classmethod
-    def of(cls, path: Path | None) -> "MediaFacts":
+    def of(cls, path: Path | None) -> MediaFacts:
         if not path:
             return cls()
         import av

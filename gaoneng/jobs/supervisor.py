@@ -19,7 +19,7 @@ CHECK_SECONDS = 1.0
 STOP_SECONDS = 5.0
 
 
-def _work(pipe: "WakePipe") -> None:
+def _work(pipe: WakePipe) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server decides when to stop
     from gaoneng.jobs.worker import work
 

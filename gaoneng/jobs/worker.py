@@ -37,7 +37,7 @@ def work(pipe: WakePipe) -> None:
             while pipe.poll(timeout):
                 pipe.recv_bytes()
                 timeout = 0
-        except (EOFError, OSError):
+        except EOFError, OSError:
             return False
         return True
 

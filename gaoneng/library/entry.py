@@ -23,7 +23,7 @@ class Entry(NamedTuple):
     """Spans from its label files, and clips kept in review."""
 
     @property
-    def totals(self) -> "Totals":
+    def totals(self) -> Totals:
         return Totals(self.digest, self.comments, self.seconds)
 
     @property
@@ -40,5 +40,5 @@ class Totals(NamedTuple):
     seconds: int
 
     @classmethod
-    def of(cls, video: Video) -> "Totals":
+    def of(cls, video: Video) -> Totals:
         return cls(video.digest, len(video.comments), video.extent)

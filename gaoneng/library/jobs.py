@@ -72,7 +72,7 @@ class JobStatus:
     notes: list[str]
 
     @classmethod
-    def of(cls, job: Job) -> "JobStatus":
+    def of(cls, job: Job) -> JobStatus:
         return cls(*(getattr(job, field.name) for field in fields(cls)))
 
 

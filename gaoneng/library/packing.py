@@ -31,7 +31,7 @@ class SpeechSummary(NamedTuple):
     subtitles: str = ""
     """The version that was read from subtitles, before any correction."""
 
-    def then(self, change: Sequence[Cue]) -> "SpeechSummary":
+    def then(self, change: Sequence[Cue]) -> SpeechSummary:
         if not change:
             return self
         version = sha256(f"{self.version}{change!a}".encode()).hexdigest()[:12]
@@ -58,14 +58,14 @@ class PackedPart:
     spoken: SpeechSummary = SpeechSummary()  # noqa: RUF009  (it is immutable)
 
     @classmethod
-    def of(cls, part: Part, reading: Reading = Reading()) -> "PackedPart":  # noqa: B008
+    def of(cls, part: Part, reading: Reading = Reading()) -> PackedPart:  # noqa: B008
         comments = part.comments
         bare = replace(part, comments=replace(NO_COMMENTS, notes=comments.notes), speech=NO_SPEECH)
         plain = replace(reading, offset=None)
         packed = cls(bare, digest_of(comments), len(comments), plain, list(chunks_of(comments)))
         return packed.with_subtitles(part.speech)
 
-    def with_subtitles(self, speech: Speech) -> "PackedPart":
+    def with_subtitles(self, speech: Speech) -> PackedPart:
         """With this speech in place of any that it has."""
         spoken = SpeechSummary().then(speech.cues)
         return replace(self, speech=speech, spoken=spoken._replace(subtitles=spoken.version))
@@ -78,7 +78,7 @@ class PackedPart:
     def stamp(self) -> Stamp:
         return self.part.stamp
 
-    def with_part(self, **changes: Any) -> "PackedPart":
+    def with_part(self, **changes: Any) -> PackedPart:
         return replace(self, part=replace(self.part, **changes))
 
     def unpacked(self) -> Part:

@@ -49,7 +49,7 @@ class Transfers:
         try:
             note = json.loads((self._notes / key).read_bytes())
             received = self.path_of(Transfer(key, **note, received=0)).stat().st_size
-        except (FileNotFoundError, ValueError):
+        except FileNotFoundError, ValueError:
             raise Missing("This upload is gone; choose its file again") from None
         return Transfer(key, **note, received=received)
 

@@ -54,7 +54,7 @@ class Library:
 
     @classmethod
     @contextmanager
-    def open(cls, folder: Path) -> Iterator["Library"]:
+    def open(cls, folder: Path) -> Iterator[Library]:
         with library_file(folder) as (db, read_only):
             try:
                 yield cls(folder, db, read_only)

@@ -83,7 +83,7 @@ class Delivery:
         self._lock = lock
         self.files: list[Upload] = []
 
-    def add(self, name: str, kind: Kind | None) -> "Upload":
+    def add(self, name: str, kind: Kind | None) -> Upload:
         folder = Path(f"{self._prefix}-{len(self.files)}")
         self.files.append(Upload(folder, name, kind))
         return self.files[-1]

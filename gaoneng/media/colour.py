@@ -44,7 +44,7 @@ class Colour(NamedTuple):
     color_range: int = ColorRange.MPEG
 
     @classmethod
-    def of(cls, tagged: av.VideoFrame | av.VideoCodecContext) -> "Colour":
+    def of(cls, tagged: av.VideoFrame | av.VideoCodecContext) -> Colour:
         return cls(*(getattr(tagged, name) for name in cls._fields))
 
     def tag(self, target: av.VideoFrame | av.VideoCodecContext) -> None:

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, BinaryIO, Self, TypeAlias
+from typing import Any, BinaryIO, Self
 
 import av
 from av.stream import Disposition
@@ -19,7 +19,7 @@ from gaoneng.media import flv
 from gaoneng.media.section import JITTER, LEAP, TO_THE_END, FileView, Section
 from gaoneng.timeline.spans import clock
 
-Packet: TypeAlias = "av.Packet[Any]"
+type Packet = "av.Packet[Any]"
 
 # Playlists are left out: one posing as a video would make FFmpeg read other files.
 CONTAINERS = "mov,matroska,flv,live_flv,mpegts,mpeg,avi,asf,ogg,rm"
@@ -70,7 +70,7 @@ class MediaFile:
     def __exit__(self, *_: object) -> None:
         self._close()
 
-    def reopened(self) -> "MediaFile":
+    def reopened(self) -> MediaFile:
         """The same video, to be read independently of this one."""
         return MediaFile(self.path, self.section)
 

@@ -75,7 +75,7 @@ def text_faces(weight: int = REGULAR) -> Iterator[Face]:
     for path in set(font_manager.findSystemFonts()) - {entry.fname for entry in manager.ttflist}:
         try:
             manager.addfont(path)
-        except (OSError, RuntimeError):
+        except OSError, RuntimeError:
             continue  # a bitmap font, which FreeType cannot scale
     rank = {family: place for place, family in enumerate(PREFERRED)}
 

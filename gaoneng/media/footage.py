@@ -107,7 +107,7 @@ class Footage:
         """Where the last picture ends."""
 
     @classmethod
-    def of(cls, video: Video) -> "Footage":
+    def of(cls, video: Video) -> Footage:
         cls.check(video)
         return cls([part.picture for part in video.parts], video.time_map)
 

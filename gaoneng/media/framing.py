@@ -20,7 +20,7 @@ class Box(NamedTuple):
         """Its width over its height, in a picture of this size."""
         return self.width * size[0] / (self.height * size[1])
 
-    def narrowed(self, size: Size, aspect: float, centre: float = 0.5) -> "Box":
+    def narrowed(self, size: Size, aspect: float, centre: float = 0.5) -> Box:
         """Its largest part of that shape, as near as it goes to `centre` across the picture."""
         ratio = aspect / self.aspect(size)
         width, height = self.width * min(ratio, 1), self.height * min(1 / ratio, 1)

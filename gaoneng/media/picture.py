@@ -34,7 +34,7 @@ class Picture:
     """Whether a player first mirrors it top to bottom."""
     interlaced: bool = False
 
-    def with_frame(self, frame: av.VideoFrame) -> "Picture":
+    def with_frame(self, frame: av.VideoFrame) -> Picture:
         """This picture, with the size, pixel format and colour tags of a decoded frame."""
         return replace(
             self,
@@ -57,10 +57,10 @@ class Picture:
             return BT709 if self.width >= 1280 or self.height > 576 else BT601
         return self.colour.colorspace
 
-    def as_rgb(self) -> "Picture":
+    def as_rgb(self) -> Picture:
         return Picture(*self.shown_size, "rgb24", Colour(RGB, color_range=ColorRange.JPEG))
 
-    def plain(self, *, vertical: bool = False) -> "Picture":
+    def plain(self, *, vertical: bool = False) -> Picture:
         """The nearest picture that every player shows rightly: upright, 8-bit and not HDR."""
         width, height = self.shown_size
         if vertical:
@@ -93,7 +93,7 @@ def conform(
         yield from _pull(graph)
 
 
-def as_image(frame: av.VideoFrame, picture: Picture) -> "Image":
+def as_image(frame: av.VideoFrame, picture: Picture) -> Image:
     """A frame as a player shows it."""
     from PIL import Image
 
@@ -169,5 +169,5 @@ def _pull(graph: Graph) -> Iterator[av.VideoFrame]:
     try:
         while True:
             yield cast(av.VideoFrame, graph.pull())
-    except (BlockingIOError, EOFError):
+    except BlockingIOError, EOFError:
         return

@@ -180,7 +180,7 @@ def _frames(stretch: Stretch, ranks: Sequence[int], target: Picture) -> Iterator
 
 def _sound(
     stretches: Sequence[Stretch], span: Span, stream: av.AudioStream
-) -> "list[av.Packet[av.AudioStream]]":
+) -> list[av.Packet[av.AudioStream]]:
     lead, count = LEAD_FRAMES * AAC_FRAME, round(span.length * SAMPLE_RATE)
     samples = np.zeros((2, count + 2 * lead), np.float32)
     for stretch in stretches:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 class Media:
     duration: float
     """Seconds from the start to the end of the last picture, whatever the header claims."""
-    frame_rate: "Fraction"
+    frame_rate: Fraction
     """Frames a second; the usual rate, where it varies."""
     is_reel: bool = False
     """Whether gaoneng cut it."""

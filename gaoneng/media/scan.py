@@ -158,7 +158,7 @@ def _sections(source: MediaFile) -> Iterator[Section]:
             yield section
 
 
-def _in_words(jump: "Jump", elapsed: float) -> str:
+def _in_words(jump: Jump, elapsed: float) -> str:
     at, size = clock(round(elapsed + max(jump.at, 0))), abs(jump.seconds)
     amount = f"{size:.1f} s" if size < 60 else clock(round(size))
     moves = f"leaps {amount} forward" if jump.seconds > 0 else f"steps {amount} back"

@@ -27,7 +27,7 @@ def localised(message: str) -> str:
 
 
 @cache
-def _chinese() -> "Catalogue":
+def _chinese() -> Catalogue:
     from gaoneng.messages.catalogue import Catalogue, chinese_templates
 
     return Catalogue(chinese_templates())

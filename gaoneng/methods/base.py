@@ -26,12 +26,12 @@ class Setup:
     """What a method is handed."""
 
     windowing: Windowing = Windowing()  # noqa: RUF009  (it is frozen)
-    index: "Index | None" = None
+    index: Index | None = None
     """The engine and the library's place in it, for a method that sets `needs_index`."""
     seed: int = 0
     kind: str | None = None
     """'film' or 'live', if the user said which."""
-    vectors: "WordVectors | None" = None
+    vectors: WordVectors | None = None
     """The user's word vectors, if any, for a method that sets `takes_vectors`."""
     shared: dict[object, Any] = field(default_factory=dict, compare=False, repr=False)
     """Lasts through all the folds of a test: for what a method derives from a video alone."""
@@ -73,7 +73,7 @@ class Method:
         """Raise, naming the install command, if `fit` lacks a library."""
 
     @property
-    def index(self) -> "Index":
+    def index(self) -> Index:
         if self.setup.index is None:
             raise GaonengError(f"{type(self).__name__}: set needs_index = True to use the index")
         return self.setup.index

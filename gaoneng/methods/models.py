@@ -55,7 +55,7 @@ class Model:
             np.savez(file, allow_pickle=False, **arrays)
 
     @classmethod
-    def read(cls, path: Path) -> "Model":
+    def read(cls, path: Path) -> Model:
         try:
             with zipfile.ZipFile(path) as archive:
                 if sum(member.file_size for member in archive.infolist()) > LARGEST_BYTES:
@@ -78,7 +78,7 @@ class Model:
             return cls(header["method"], windowing, weights, header["seen"], left_out)
         except FileNotFoundError:
             raise GaonengError(f"{path}: no such model; write one with gaoneng train -o") from None
-        except (zipfile.BadZipFile, zlib.error, ValueError, KeyError, TypeError, MemoryError):
+        except zipfile.BadZipFile, zlib.error, ValueError, KeyError, TypeError, MemoryError:
             raise not_a_model(path) from None
 
 

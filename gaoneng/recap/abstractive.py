@@ -27,7 +27,7 @@ class CachedSummariser:
         self._model, self._progress, self._cache = model, progress, AnswerCache(model)
 
     @cached_property
-    def _summariser(self) -> "Summariser":
+    def _summariser(self) -> Summariser:
         from gaoneng.recap.summariser import Summariser
 
         return Summariser(self._model, self._progress)
@@ -72,7 +72,7 @@ class CachedChecker:
         self._model, self._progress, self._cache = model, progress, AnswerCache(model)
 
     @cached_property
-    def _checker(self) -> "Checker":
+    def _checker(self) -> Checker:
         from gaoneng.recap.models import Checker
 
         return Checker(self._model, self._progress)

@@ -18,7 +18,7 @@ class AnswerCache:
     def get(self, prompt: str) -> str | None:
         try:
             kept = self._path(prompt).read_text(encoding="utf-8")
-        except (FileNotFoundError, UnicodeError):
+        except FileNotFoundError, UnicodeError:
             return None
         return kept[:-1] if kept.endswith("\n") else None
 

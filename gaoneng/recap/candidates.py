@@ -61,7 +61,7 @@ class CandidateSentence:
     """The first scene that it covers."""
     last: int
     span: Span | None = None
-    follows: "CandidateSentence | None" = None
+    follows: CandidateSentence | None = None
     """The sentence without which this one's 'he' or 'but' would make no sense."""
     speech: tuple[Line, ...] = ()
     """The lines that it quotes, if it is speech."""
@@ -77,7 +77,7 @@ class CandidateSentence:
         return length(self.text)
 
     @cached_property
-    def chain(self) -> tuple["CandidateSentence", ...]:
+    def chain(self) -> tuple[CandidateSentence, ...]:
         """This sentence, after all those that it needs."""
         return (*self.follows.chain, self) if self.follows else (self,)
 

@@ -33,7 +33,7 @@ class Cast:
     """Words written as the rest of a character's name, such as Kowalski in Walt Kowalski."""
 
     @classmethod
-    def of(cls, story: Story) -> "Cast":
+    def of(cls, story: Story) -> Cast:
         """From the speakers, or where they are not named, from the names that people say."""
         counts = Counter(line.speaker for line in story.lines if line.speaker)
         if counts.total() < len(story.lines) / 10:

@@ -38,7 +38,7 @@ class File(NamedTuple):
     """None if it is no part of a video."""
 
     @classmethod
-    def at(cls, path: Path, name: str | None = None) -> "File":
+    def at(cls, path: Path, name: str | None = None) -> File:
         name = name or "/".join(map(readable, os.path.abspath(path).split(os.sep)))  # noqa: PTH100, PTH206
         return cls(path, name, _kind_of(path, name.rpartition("/")[2]))
 

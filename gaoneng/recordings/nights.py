@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from gaoneng.comments import Comments
 from gaoneng.timeline.fingerprint import are_versions
@@ -20,23 +20,22 @@ class Stamped(Protocol):
     """A part, whether read or not."""
 
     @property
-    def name(self) -> str: ...
+    def name[Item: Stamped](self) -> str: ...
 
     @property
     def stamp(self) -> Stamp: ...
 
 
-Item = TypeVar("Item", bound=Stamped)
-
-
-def in_time_order(parts: Sequence[Item]) -> list[Item]:
+def in_time_order[Item: Stamped](parts: Sequence[Item]) -> list[Item]:
     """By their starts, if all have one; else as given."""
     starts = start_times([part.stamp for part in parts])
     order = sorted(range(len(starts)), key=lambda n: (starts[n], parts[n].stamp.number))
     return [parts[n] for n in order] or list(parts)
 
 
-def group_nights(parts: Sequence[Item], seconds_of: Callable[[Item], float]) -> list[list[Item]]:
+def group_nights[Item: Stamped](
+    parts: Sequence[Item], seconds_of: Callable[[Item], float]
+) -> list[list[Item]]:
     """Each night in order. A part that is no recorder's is alone, and keeps its place.
 
     `seconds_of` gives a part's length. It is asked only where the starts do not settle it.
@@ -64,7 +63,7 @@ def group_nights(parts: Sequence[Item], seconds_of: Callable[[Item], float]) -> 
     return nights
 
 
-def _end(
+def _end[Item: Stamped](
     room: list[Item], starts: list[float], place: int, seconds_of: Callable[[Item], float]
 ) -> float:
     """Numbered parts share one start, so their lengths add up."""

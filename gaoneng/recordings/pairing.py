@@ -42,7 +42,7 @@ class PartFiles:
     """Whether the user named the media, which is then used even if it is a reel."""
 
     @classmethod
-    def of(cls, files: Sequence[File]) -> "PartFiles":
+    def of(cls, files: Sequence[File]) -> PartFiles:
         """From files that belong together, each kind in order of preference."""
         comments, media, subtitles = ([f for f in files if f.kind == kind] for kind in _PREFERENCE)
         first = (comments or media or subtitles)[0]

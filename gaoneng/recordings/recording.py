@@ -40,7 +40,7 @@ class Recording:
     def paths(self) -> list[Path]:
         return [path for part in self.parts for path in part.paths]
 
-    def with_lengths(self, lengths: Sequence[float]) -> "Recording":
+    def with_lengths(self, lengths: Sequence[float]) -> Recording:
         """Each part's length, but perhaps the last's. 0 lays a file under the next one."""
         if len(self.parts) - len(lengths) not in (0, 1) or not all(
             0 <= n <= MAX_SECONDS for n in lengths

@@ -135,7 +135,7 @@ class _Run:
     """Seconds of reels."""
 
     @cached_property
-    def lettering(self) -> "Lettering":
+    def lettering(self) -> Lettering:
         from gaoneng.reel.lettering import Lettering
 
         return Lettering()
@@ -219,7 +219,7 @@ class _Cut:
             self._dresser.look_for_cover()
 
     @cached_property
-    def _dresser(self) -> "Dresser":
+    def _dresser(self) -> Dresser:
         from gaoneng.reel.dressing import Dresser
 
         run, titles = self._run, [post.title for post in self._posts]

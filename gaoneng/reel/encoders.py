@@ -111,7 +111,7 @@ def _works(name: str) -> bool:
     frame = av.VideoFrame(picture.width, picture.height, picture.pixel_format)
     try:
         return bool(list(whole_encoder(picture, Fraction(30), name).encode([frame], threads=1)))
-    except (av.FFmpegError, ValueError):
+    except av.FFmpegError, ValueError:
         return False
 
 

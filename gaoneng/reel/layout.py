@@ -33,7 +33,7 @@ class Layout:
     @classmethod
     def of(
         cls, frame: Size, panes: list[Pane], *, headline: bool, caption_scale: float | None
-    ) -> "Layout":
+    ) -> Layout:
         """`caption_scale` is None if there are no captions."""
         width, height = frame
         is_tall, main = height > width, panes[-1]

@@ -58,5 +58,5 @@ def _filtered(
         try:
             while True:
                 yield cast(av.AudioFrame, graph.pull())
-        except (BlockingIOError, EOFError):
+        except BlockingIOError, EOFError:
             continue

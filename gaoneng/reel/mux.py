@@ -137,7 +137,7 @@ def _due(packet: Packet) -> float:
     return (packet.dts or 0) * base.numerator / base.denominator
 
 
-def _chapters(edit: Edit, chapters: Sequence[tuple[int, str]]) -> Iterator["Chapter"]:
+def _chapters(edit: Edit, chapters: Sequence[tuple[int, str]]) -> Iterator[Chapter]:
     ends = [start for start, _ in chapters[1:]] + [edit.bounds[-1]]
     for number, ((start, title), end) in enumerate(zip(chapters, ends, strict=True), 1):
         yield {

@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from itertools import repeat, takewhile
 from queue import Empty, SimpleQueue
 from threading import Event
-from typing import TYPE_CHECKING, NamedTuple, Self, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import av
 
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from gaoneng.reel.sprites import Overlay
     from gaoneng.reel.title import TitleCard
 
-Item = TypeVar("Item")
 
 # Decoding one piece keeps only so many cores busy, and each encoder holds frames in memory.
 MOST_PIECES_AT_ONCE = 4
@@ -31,11 +30,11 @@ ENCODING_COST = 30  # an encoded frame takes as long as so many copied ones
 
 
 class Effects(NamedTuple):
-    card: "TitleCard | None" = None
+    card: TitleCard | None = None
     framing: Framing = AS_SHOT
-    overlays: "Sequence[Sequence[Overlay]]" = ()
+    overlays: Sequence[Sequence[Overlay]] = ()
     """For each of the edit's stretches, if any has some."""
-    cover: "CoverPicker | None" = None
+    cover: CoverPicker | None = None
     """It is shown the frames that are decoded."""
 
 
@@ -131,7 +130,7 @@ class Renderer:
             return burn(frames, times, overlays[self._edit.stretches.index(stretch)])
         return frames
 
-    def _until_stopped(self, items: Iterable[Item]) -> Iterator[Item]:
+    def _until_stopped[Item](self, items: Iterable[Item]) -> Iterator[Item]:
         return takewhile(lambda _: not self._stop.is_set(), items)
 
     def _counted(self, shot: Shot, frames: Iterable[Coded]) -> Iterator[Coded]:

@@ -53,7 +53,7 @@ class Soundtrack:
     _made: list[bytes] = field(default_factory=list, init=False)
 
     @classmethod
-    def of(cls, edit: Edit) -> "Soundtrack | None":
+    def of(cls, edit: Edit) -> Soundtrack | None:
         sounds = [audio for stretch in edit.stretches if (audio := stretch.track.source.audio)]
         if not sounds:
             return None
@@ -66,7 +66,7 @@ class Soundtrack:
         context.bit_rate = BITS_A_CHANNEL * self.layout.nb_channels
         context.options = {"aac_coder": "fast"}
 
-    def evened(self, loudness: float, clips: Sequence[Sequence[Stretch]]) -> "Soundtrack":
+    def evened(self, loudness: float, clips: Sequence[Sequence[Stretch]]) -> Soundtrack:
         """With each clip, given as its stretches, brought to `loudness` LUFS."""
         gains = []
         for stretches in clips:

@@ -69,7 +69,7 @@ def _place(*counts: int) -> Check:
         parts = re.findall(r"[^\s,，%]+", value) if isinstance(value, str) else value
         try:
             numbers = tuple(map(float, parts if isinstance(parts, list | tuple) else [parts]))
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             numbers = (-1,)
         fits = len(numbers) in (0, *counts) and all(0 <= each <= 100 for each in numbers)
         if fits and len(numbers) == 4:
@@ -153,7 +153,7 @@ class Style:
     cover: CoverStyle = field(default_factory=CoverStyle)
     sound: SoundStyle = field(default_factory=SoundStyle)
 
-    def with_setting(self, table: str, key: str, value: Any, called: str) -> "Style":
+    def with_setting(self, table: str, key: str, value: Any, called: str) -> Style:
         """`called` is the setting's name in a message."""
         section = getattr(self, table)
         (check,) = (each.metadata["check"] for each in fields(section) if each.name == key)
@@ -164,7 +164,7 @@ class Style:
         return replace(self, **changed)
 
     @classmethod
-    def of(cls, tables: Mapping[str, Any], source: str) -> "Style":
+    def of(cls, tables: Mapping[str, Any], source: str) -> Style:
         """The defaults, changed by the tables of a style file."""
         style = cls()
         known = [f"{table}.{key}" for table, keys in asdict(style).items() for key in keys]
@@ -181,7 +181,7 @@ class Style:
         return style
 
     @classmethod
-    def read(cls, path: Path | None = None) -> "Style":
+    def read(cls, path: Path | None = None) -> Style:
         """From `path`; else the user's own style, if there is one."""
         if path is None:
             return cls.read(own_style_path()) if own_style_path().exists() else cls()

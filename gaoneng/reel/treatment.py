@@ -37,7 +37,7 @@ class Treatment:
     xml: bool = False
     cover: bool = False
     manifest: bool = False
-    writer: "Writer | None" = None
+    writer: Writer | None = None
 
     def has_captions(self, shape: Shape) -> bool:
         return shape == "vertical" if self.captions is None else self.captions

@@ -70,7 +70,7 @@ class Writer:
                 f"The writer at {self._host} does not answer, so titles are gaoneng's own"
             )
             return None
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        except ValueError, LookupError, TypeError, AttributeError, RecursionError:
             cause = "gave no title"
         progress.note(f"The writer {cause}, so the clip at {name} keeps gaoneng's own title")
         return None

@@ -79,7 +79,7 @@ def find_echoes(
         cues, comments = np.array(said[term]), np.array(typed[term])
         cues = cues[_ranks_in_runs(cue_times[cues], TOPIC) == 0]
         ranks = _ranks_in_runs(times[comments], RUN)
-        comments, ranks, runs = comments[ranks < 20], ranks[ranks < 20], np.sum(ranks == 0)
+        comments, ranks, runs = comments[ranks < 20], ranks[ranks < 20], int(np.sum(ranks == 0))
         if max(len(cues), runs) <= MOST_RUNS:
             keys.append((cues[:, None] * len(times) + comments).ravel())
             rarities.append(np.full(len(keys[-1]), 1 / np.sqrt(len(cues) * runs)))

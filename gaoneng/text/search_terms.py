@@ -86,4 +86,4 @@ def _terms(spelt: Sequence[str]) -> list[str]:
     cells = np.full((len(codes), 5), ord(" "), "<u4")
     cells[:, 0], cells[:, 2], cells[:, 3] = codes, sounds, np.roll(sounds, -1)
     kept = np.stack([np.ones_like(paired), unspaced, paired, paired, paired], axis=1)
-    return cells[kept].tobytes().decode("utf-32-le").split("\n")[:-1]
+    return bytes(cells[kept]).decode("utf-32-le").split("\n")[:-1]

@@ -176,7 +176,7 @@ def _repeated_runs(
     rows = rows[stable_order(texts[rows])]
     minutes = np.cumsum(changes(times // 60)) - 1  # silent minutes are not numbered
     for copies in np.split(rows, np.flatnonzero(np.diff(texts[rows])) + 1):
-        if len(copies) < RUN_COPIES or not folded[copies[0]].strip():
+        if len(copies) < RUN_COPIES or not folded[int(copies[0])].strip():
             continue
         usual = quantile(np.bincount(minutes[copies], minlength=minutes[-1] + 1), 0.25) / 60
         gap = min(RUN_GAP_SECONDS, 0.5 / usual) if usual else RUN_GAP_SECONDS

@@ -29,7 +29,7 @@ class Tokens:
     """Comment `row` lies between `breaks[row]` and `breaks[row + 1]` in `ids`."""
 
     @classmethod
-    def of(cls, folded: Sequence[str]) -> "Tokens":
+    def of(cls, folded: Sequence[str]) -> Tokens:
         batches = ("\n".join(folded[at : at + _BATCH]) for at in range(0, len(folded), _BATCH))
         ids = np.concatenate(
             [np.full(1, BREAK, np.uint32), *(locate(text + "\n")[0] for text in batches)]
@@ -50,11 +50,11 @@ class Tokens:
         """Sums of a value for each place in `ids`, which must be 0 at a BREAK."""
         return np.diff(np.cumsum(each_token, dtype=np.float64)[self.breaks])
 
-    def part(self, rows: slice) -> "Tokens":
+    def part(self, rows: slice) -> Tokens:
         breaks = self.breaks[rows.start : rows.stop + 1]
         return Tokens(self.ids[breaks[0] : breaks[-1] + 1], breaks - breaks[0])
 
-    def batches(self) -> list["Tokens"]:
+    def batches(self) -> list[Tokens]:
         starts = range(0, len(self.breaks) - 1, _BATCH)
         return [self.part(slice(start, start + _BATCH)) for start in starts]
 

@@ -73,7 +73,7 @@ class Audience:
         return found
 
     @classmethod
-    def of(cls, comments: Comments, seconds: int) -> "Audience":
+    def of(cls, comments: Comments, seconds: int) -> Audience:
         texts, senders = numbered(comments.texts), sender_numbers(comments)
         # Chat repeats itself, so each distinct text is folded and kept once.
         firsts = np.flatnonzero(texts == np.arange(len(texts)))

@@ -31,7 +31,7 @@ class Cue(NamedTuple):
     def span(self) -> Span:
         return Span(self.start, self.end)
 
-    def moved(self, seconds: float) -> "Cue":
+    def moved(self, seconds: float) -> Cue:
         words = tuple(Word(*_moved(w.start, w.end, seconds), w.text) for w in self.words)
         return Cue(*_moved(self.start, self.end, seconds), self.text, words, self.speaker)
 
@@ -45,7 +45,7 @@ class Speech:
     """The stretches that were transcribed, silent ones too. Of the rest, nothing is known."""
 
     @classmethod
-    def of(cls, cues: Iterable[Cue], heard: Iterable[Span] = ()) -> "Speech":
+    def of(cls, cues: Iterable[Cue], heard: Iterable[Span] = ()) -> Speech:
         return cls(tuple(sorted(cues)), tuple(merge_spans(heard)))
 
     def __len__(self) -> int:
@@ -54,7 +54,7 @@ class Speech:
     def __iter__(self) -> Iterator[Cue]:
         return iter(self.cues)
 
-    def __add__(self, other: "Speech") -> "Speech":
+    def __add__(self, other: Speech) -> Speech:
         return Speech.of(self.cues + other.cues, self.heard + other.heard)
 
     @cached_property
@@ -80,7 +80,7 @@ class Speech:
         rows = np.flatnonzero((self.times < span.end) & (self._ends > span.start))
         return [self.cues[row] for row in rows.tolist()]
 
-    def moved(self, seconds: float) -> "Speech":
+    def moved(self, seconds: float) -> Speech:
         if not seconds:
             return self
         heard = tuple(Span(*_moved(*span, seconds)) for span in self.heard)

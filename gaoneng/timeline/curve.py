@@ -37,7 +37,7 @@ class Curve:
     @classmethod
     def of_windows(
         cls, windowing: Windowing, scores: Scores, seconds: int, threshold: float | None = None
-    ) -> "Curve":
+    ) -> Curve:
         return cls(windowing.spread(scores, seconds), threshold, windows=(windowing, scores))
 
     @property

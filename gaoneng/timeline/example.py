@@ -34,7 +34,7 @@ class Example:
         """Equal for examples whose comments and marks are the same."""
         return f"{self.video.digest}-{zlib.crc32(self._marks().tobytes()):08x}"
 
-    def delayed(self, seconds: float) -> "Example":
+    def delayed(self, seconds: float) -> Example:
         """With the labels moved later, to where viewers answer them."""
 
         def later(spans: Sequence[Span]) -> list[Span]:

@@ -47,7 +47,7 @@ class Part:
     leaps: Leaps = ()
     """Where the clock of `media` leapt forward."""
 
-    def with_comments(self, comments: Comments) -> "Part":
+    def with_comments(self, comments: Comments) -> Part:
         last = float(comments.times[-1]) if len(comments) else None
         return replace(self, comments=comments, last_comment=last)
 

@@ -39,7 +39,7 @@ class TimeMap:
     syncs: tuple[tuple[SyncPiece, ...], ...] = ()
 
     @classmethod
-    def of(cls, parts: Sequence[Part]) -> "TimeMap":
+    def of(cls, parts: Sequence[Part]) -> TimeMap:
         filmed = any(part.length for part in parts)
         starts = start_times([part.stamp for part in parts])
         gaps = dict(enumerate(round(later - start, 3) for start, later in pairwise(starts)))

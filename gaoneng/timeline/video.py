@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from gaoneng.comments import MAX_SECONDS, Comments
 from gaoneng.comments.collector import counted
@@ -39,7 +40,7 @@ class Video:
     """Its number in the library, if it came from there."""
 
     @classmethod
-    def of(cls, name: str, parts: Sequence[Part], number: int | None = None) -> "Video":
+    def of(cls, name: str, parts: Sequence[Part], number: int | None = None) -> Video:
         """The parts one after another, with their comments put in place by the time map."""
         for part in parts:
             if not abs(part.offset) <= MAX_SECONDS:
@@ -66,7 +67,7 @@ class Video:
     def listed_parts(self) -> list[dict[str, str | float]]:
         return list_parts(self.parts, self.seconds)
 
-    def with_speech(self, spoken: Sequence[Speech]) -> "Video":
+    def with_speech(self, spoken: Sequence[Speech]) -> Video:
         """With each part's speech. What has been derived from the comments is kept."""
         parts = (replace(p, speech=own) for p, own in zip(self.parts, spoken, strict=True))
         video = replace(self, parts=tuple(parts))
@@ -75,7 +76,7 @@ class Video:
         )
         return video
 
-    def moved(self, offset: float) -> "Video":
+    def moved(self, offset: float) -> Video:
         """With this offset for its comments, in place of any that it had."""
         parts = self.parts or [Part(self.name).with_comments(self.comments)]
         return Video.of(
@@ -131,7 +132,7 @@ class Video:
     def fingerprint(self) -> Fingerprint:
         return fingerprint_of(self.comments.times.tolist(), self.comments.texts)
 
-    def is_copy_of(self, other: "Video") -> bool:
+    def is_copy_of(self, other: Video) -> bool:
         """Whether the two are downloads of one video."""
         return self.digest == other.digest or same_video(self.fingerprint, other.fingerprint)
 
@@ -139,7 +140,7 @@ class Video:
         """Where the audience's comments on a stretch lie, if they trail it by about `lag`."""
         return slice(*np.searchsorted(self.audience.times, [span.start + lag / 2, span.end + lag]))
 
-    def each_second(self, weights: ArrayLike | None = None) -> NDArray[np.float64]:
+    def each_second(self, weights: NDArray[Any] | None = None) -> NDArray[np.float64]:
         """The audience's comments in each second, or the sum of a weight for each comment."""
         seconds = self.audience.times.astype(np.intp)
         return np.bincount(seconds, weights, self.seconds).astype(np.float64)

@@ -28,7 +28,7 @@ class Windowing:
     def __str__(self) -> str:
         return f"{self.length} s windows every {self.step} s"
 
-    def changed(self, length: int | None, step: int | None) -> "Windowing":
+    def changed(self, length: int | None, step: int | None) -> Windowing:
         """With what the user gave. A new length alone keeps windows overlapping by half."""
         if length is None:
             return Windowing(self.length, self.step if step is None else step)

@@ -44,7 +44,7 @@ class Checkpoint:
             with self.path.open("rb") as file, np.load(file, allow_pickle=False) as archive:
                 state = dict(archive)
             return RunState(state.pop("losses").tolist(), state.pop("best"), state)
-        except (OSError, EOFError, ValueError, KeyError, zipfile.BadZipFile):
+        except OSError, EOFError, ValueError, KeyError, zipfile.BadZipFile:
             return None
 
     def write(self, saved: RunState) -> None:

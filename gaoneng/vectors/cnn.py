@@ -41,7 +41,7 @@ class Cnn(Pretrained):
         pixels = (levels / 255 - self._mean) / self._deviation
         try:
             states = self._model(pixel_values=pixels.permute(0, 3, 1, 2)).last_hidden_state
-        except (ValueError, TypeError, RuntimeError, AttributeError):
+        except ValueError, TypeError, RuntimeError, AttributeError:
             raise self._refusal(f"it gives no features for pictures of {self.side} px") from None
         # A CNN gives a map of each feature, and a transformer the features of each patch.
         features = (states.mean((2, 3)) if states.ndim == 4 else states.mean(1)).numpy()

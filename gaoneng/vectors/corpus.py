@@ -28,7 +28,7 @@ class Corpus:
     """Each sentence's picture, numbered from 0 in order."""
 
     @classmethod
-    def of(cls, each_picture: Sequence[Sequence[list[str]]], least_count: int) -> "Corpus":
+    def of(cls, each_picture: Sequence[Sequence[list[str]]], least_count: int) -> Corpus:
         sentences = list(chain.from_iterable(each_picture))
         copies = Counter(chain.from_iterable(sentences))
         words = [word for word, n in copies.most_common(MOST_VOCABULARY) if n >= least_count]

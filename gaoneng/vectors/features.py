@@ -47,7 +47,7 @@ class _Cache:
         self._skipped = 0
 
     @cached_property
-    def _cnn(self) -> "Cnn":
+    def _cnn(self) -> Cnn:
         """Loaded only for a picture that is new."""
         from gaoneng.vectors.cnn import Cnn
 

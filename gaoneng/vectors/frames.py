@@ -71,6 +71,6 @@ class Frame:
             width, height = (2 * round(scale * each / 2) for each in (plain.width, plain.height))
             small = replace(plain, width=width, height=height)
             (frame,) = conform(stretch.decode(coded, [rank], threads=0), picture, small)
-        except (GaonengError, av.FFmpegError, IndexError):
+        except GaonengError, av.FFmpegError, IndexError:
             raise Unreadable(f"{self.path} cannot be decoded at {clock(self.time)}") from None
         return frame.to_image()

@@ -55,7 +55,7 @@ class Photograph:
                 return _in_colour(ImageOps.exif_transpose(image))
         except Image.DecompressionBombError:
             raise Unreadable(f"{self.path} is over {MOST_PIXELS:,} pixels") from None
-        except (OSError, ValueError, SyntaxError, EOFError):
+        except OSError, ValueError, SyntaxError, EOFError:
             raise Unreadable(f"{self.path} is not a picture, or is damaged") from None
 
 

@@ -52,7 +52,7 @@ class Recurrent(Network):
         corpus = self.dataset.corpus
         sentences = random.permutation(np.flatnonzero(pictures[corpus.pictures]))
         batches = in_batches(sentences[np.argsort(corpus.lengths[sentences], stable=True)], BATCH)
-        return [batches[number] for number in random.permutation(len(batches))]
+        return [batches[number] for number in random.permutation(len(batches)).tolist()]
 
     def loss(self, batch: Indices) -> Tensor:
         """A word's cross-entropy; in training, with the added loss of b or c."""

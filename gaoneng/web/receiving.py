@@ -135,7 +135,7 @@ async def received(request: Request) -> AsyncIterator[list[Upload]]:
                 if len(batch) >= BATCH_BYTES or not chunk:
                     await run_in_threadpool(form.feed, bytes(batch))
                     batch.clear()
-        except (FormParserError, ClientDisconnect):
+        except FormParserError, ClientDisconnect:
             pass
         if not (form and form.ended):
             raise HTTPException(400, "The upload is damaged or broke off; send it again")

@@ -116,7 +116,7 @@ def _parse(data: bytes, only_comments: bool = False) -> Any:
 
     try:
         segment = _segment_class().FromString(data)
-    except (DecodeError, UnicodeDecodeError):
+    except DecodeError, UnicodeDecodeError:
         return None
     return None if only_comments and len(UnknownFieldSet(segment)) else segment.comments
 

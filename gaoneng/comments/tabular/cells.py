@@ -127,7 +127,7 @@ def is_moment(cell: str) -> bool:
     """Whether it is a date with a time of day, or a Unix time."""
     try:
         return UNIX_TIMES <= Dates()(cell) < 4 * UNIX_TIMES
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return False
 
 
@@ -142,12 +142,12 @@ def has_half_day(cell: str) -> bool:
 def reads(reader: Callable[[str], float], cell: str) -> bool:
     try:
         return math.isfinite(reader(cell))
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return False
 
 
 def seconds_or_nan(cell: str) -> float:
     try:
         return number if math.isfinite(number := seconds(cell)) else math.nan
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return math.nan

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, islice
-from typing import TypeVar
 
 import numpy as np
 
@@ -27,7 +26,6 @@ BATCH = 2000
 MODE_WORDS = {"底": BOTTOM, "顶": TOP, "頂": TOP, "逆": REVERSE} | dict.fromkeys(
     ("高级", "高級", "特殊", "定位", "代码", "BAS"), POSITIONED
 )
-Record = TypeVar("Record")
 
 # Mode 7 keeps its drawing in the text: [x, y, "opacity-opacity", seconds, words, ...].
 _POSITIONED = re.compile(r'\[(?: *"?-?[\d.]+"? *,){2} *"[\d.]+-[\d.]+" *,')
@@ -154,7 +152,7 @@ def read_sheet(rows: Iterator[list[str]], found: Collector) -> None:
     layout.finish()
 
 
-def batches(records: Iterable[Record]) -> Iterator[list[Record]]:
+def batches[Record](records: Iterable[Record]) -> Iterator[list[Record]]:
     remaining = iter(records)
     return iter(lambda: list(islice(remaining, BATCH)), [])
 

@@ -81,7 +81,7 @@ def _cell(record: Any, field: Field) -> str | None:
         for step in field:
             record = record.split(",") if isinstance(record, str) else record
             record = record[step]
-    except (LookupError, TypeError):
+    except LookupError, TypeError:
         return None
     if isinstance(record, str | int | float):
         return str(record)

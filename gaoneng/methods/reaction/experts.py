@@ -31,7 +31,7 @@ class Expert(NamedTuple):
     """The cosine with `profile` that one of its own videos would have."""
 
     def logits(self, features: Features) -> NDArray[np.float32]:
-        logits = self.weights[: len(NAMES)] @ features.matrix
+        logits: NDArray[np.float32] = self.weights[: len(NAMES)] @ features.matrix
         if len(self.table):
             logits += self.weights[len(NAMES) :] @ wording_features(features, self.table)
         return logits

@@ -6,7 +6,7 @@ are left out of that level, and are filled with it, so that they look neither bu
 """
 
 from collections.abc import Iterator
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +20,6 @@ from gaoneng.timeline.presence import mask_of
 from gaoneng.timeline.video import Video
 
 Matrix = NDArray[np.float32]
-Item = TypeVar("Item", bound=np.generic)
 
 STEP = 2  # seconds
 # A Gaussian's width, and the offsets from the usual lag at which it is read; all in seconds.
@@ -82,7 +81,7 @@ class Features:
         self.evidence: tuple[bytes, Evidence] | None = None
         """The marks that it was last learnt with, and what its wording said of those."""
 
-    def stepped(self, each_second: NDArray[Item]) -> NDArray[Item]:
+    def stepped[Item: np.generic](self, each_second: NDArray[Item]) -> NDArray[Item]:
         """The value at the start of each step."""
         return each_second[self.start : self.end : STEP]
 

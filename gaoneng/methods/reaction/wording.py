@@ -50,7 +50,7 @@ class Evidence(NamedTuple):
     weight: NDArray[np.float32]
 
     @classmethod
-    def of(cls, video: Video, leaning: NDArray[np.float64], known: NDArray[np.bool_]) -> "Evidence":
+    def of(cls, video: Video, leaning: NDArray[np.float64], known: NDArray[np.bool_]) -> Evidence:
         """From how far each comment leans to a highlight, where that is known."""
         tokens, (lean, uses) = video.tokens, np.zeros((2, 1 << BITS))
         rows = tokens.rows

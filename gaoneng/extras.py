@@ -9,6 +9,7 @@ EXTRAS = {
     "recap": ("gaoneng recap --rewrite", ("ctranslate2", "torch", "transformers")),
     "speech": ("transcribing", ("faster_whisper", "torch", "transformers")),
     "vision": ("gaoneng embed train", ("gensim", "torch", "transformers")),
+    "cluster": ("--cluster", ("distributed",)),
 }
 
 

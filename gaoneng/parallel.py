@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 LEAST_BYTES = 1 << 20  # less than this is done here sooner than workers could start
 MOST_BYTES = 128 << 20  # of the pending tasks together, unless one alone is larger
 TASKS_A_WORKER = 3
+POLL = 0.1  # seconds between reports while waiting
 
 
 class Pool(NamedTuple):
@@ -28,6 +29,7 @@ class Pool(NamedTuple):
 
     executor: Executor
     workers: int
+    most_bytes: int = MOST_BYTES
 
 
 def cores() -> int:
@@ -57,30 +59,40 @@ def spread[Task, Result](
     # A daemon process, such as a worker of multiprocessing.Pool, may not start others.
     if pool is None and (cores() == 1 or current_process().daemon):
         return map(work, chain(first, rest))
-    return _in_order(work, chain(first, rest), size, pool)
+    return in_order(work, chain(first, rest), size, pool)
 
 
-def _in_order[Task, Result](
+def in_order[Task, Result](
     work: Callable[[Task], Result],
     tasks: Iterable[Task],
     size: Callable[[Task], int],
     pool: Pool | None,
-) -> Iterator[Result]:
-    from concurrent.futures import BrokenExecutor
+    waiting: Callable[[], object] = lambda: None,
+) -> Generator[Result]:
+    """As `spread`, however little there is to do. `waiting` is called often, and may raise.
+
+    Tasks are drawn a few ahead, in the calling thread. Closing it cancels those not begun.
+    """
+    from concurrent.futures import BrokenExecutor, wait
+
+    def oldest() -> Result:
+        while not wait([pending[0][0]], POLL).done:
+            waiting()
+        return pending.popleft()[0].result()
 
     pending: deque[tuple[Future[Result], int]] = deque()
     try:
-        with nullcontext(pool) if pool else _local_pool() as (executor, workers):
+        with nullcontext(pool) if pool else _local_pool() as (executor, workers, most_bytes):
             for task in tasks:
                 weight = size(task)
                 while pending and (
                     len(pending) >= TASKS_A_WORKER * workers
-                    or weight + sum(each for _, each in pending) > MOST_BYTES
+                    or weight + sum(each for _, each in pending) > most_bytes
                 ):
-                    yield pending.popleft()[0].result()
+                    yield oldest()
                 pending.append((executor.submit(work, task), weight))
             while pending:
-                yield pending.popleft()[0].result()
+                yield oldest()
     except BrokenExecutor:
         raise GaonengError(
             "a worker process died, perhaps for lack of memory; run the command again to go on"

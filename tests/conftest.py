@@ -44,6 +44,7 @@ def own_library(tmp_path, monkeypatch):
     """Keep every test away from the library and the Solr of whoever runs it."""
     monkeypatch.setenv("GAONENG_HOME", str(tmp_path / "home"))
     monkeypatch.delenv("GAONENG_SOLR_URL", raising=False)
+    monkeypatch.delenv("GAONENG_CLUSTER", raising=False)
     monkeypatch.setenv("LANGUAGE", "en")
 
 

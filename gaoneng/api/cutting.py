@@ -15,17 +15,19 @@ from gaoneng.api.loading import (
     PathLike,
     Paths,
     as_list,
-    file_stems,
     is_link,
     load,
+    output_paths,
     resolve,
 )
 from gaoneng.api.projects import check_editor, cut_project
 from gaoneng.api.treating import TreatmentOptions
+from gaoneng.cluster import cluster_pool
 from gaoneng.comments import Reading, video_name
 from gaoneng.errors import GaonengError
 from gaoneng.errors import NothingToCut as NothingToCut
 from gaoneng.media.footage import Footage
+from gaoneng.parallel import Pool
 from gaoneng.progress import LOGGED, Progress
 from gaoneng.recordings.kinds import File
 from gaoneng.recordings.recording import Recording
@@ -61,6 +63,7 @@ def cut(
     exact: bool = False,
     overwrite: bool = False,
     cookies: PathLike | None = None,
+    cluster: str | None = None,
     reading: Reading = AS_IT_IS,
     progress: Progress = LOGGED,
     **options: Any,
@@ -71,6 +74,7 @@ def cut(
     `comments` is one file, or one for each part; by default they are looked for beside the video.
     `clips` (a label file, JSON, or clips best first), a library video's `kept` clips and the hits
     of a `search` in it are cut exactly. With `editor`, the reels are the media of its timeline.
+    `cluster` is a Dask scheduler's address, by default GAONENG_CLUSTER; its workers encode.
     `options` holds the fields of `TreatmentOptions`, and the keywords of `find`.
     """
     own = {each.name for each in fields(TreatmentOptions)}
@@ -97,50 +101,53 @@ def cut(
     of_folder = any(map(os.path.isdir, typed))
     if not (of_folder or join is False):
         replace(destination, inputs=[*inputs, *map(Path, typed)]).check()  # before a long download
-    sources = (
-        [video]
-        if isinstance(video, Video)
-        else _sources(typed, as_list(comments), join, cookies, progress)
-    )
-    if clips is not None and sources[1:] and not (listed and listed.is_shared):
-        raise GaonengError(
-            f"--clips is for one video, and these are {len(sources)}; name one's files"
+    with cluster_pool(cluster) as pool:
+        sources = (
+            [video]
+            if isinstance(video, Video)
+            else _sources(typed, as_list(comments), join, cookies, progress)
         )
-    places = list(_destinations(destination, sources, of_folder))
-    reels = []
-    for source, place in zip(sources, places, strict=True):
-        try:
-            if not naming:
-                found = _highlights(source, reading, finding, progress)
-                loaded, chosen = found.video, join_close(found.clips)
-                is_exact = exact or found.on_speech
-            else:
-                loaded = load(
-                    source,
-                    reading,
-                    progress=progress,
-                    chat=treatment.reads_tracks or bool(editor),
-                    needs_comments=bool(asked.danmaku),
-                )
-                chosen, is_exact = list(clips or ()), True
-                if kept:
-                    chosen = _kept_clips(source, split, progress)
-                elif search is not None:
-                    chosen = _hits(source, search, finding, progress)
-            with Footage.of(loaded) as footage:
-                chosen = listed.clips(loaded, footage, progress) if listed else chosen
-                chosen = _filmed(chosen, loaded, footage, progress)
-                place = replace(place, inputs=[*inputs, *loaded.files])
-                if editor:
-                    reels += cut_project(
-                        footage, chosen, place, treatment, loaded, editor, progress
-                    )
+        if clips is not None and sources[1:] and not (listed and listed.is_shared):
+            raise GaonengError(
+                f"--clips is for one video, and these are {len(sources)}; name one's files"
+            )
+        places = list(_destinations(destination, sources, of_folder))
+        reels = []
+        for source, place in zip(sources, places, strict=True):
+            try:
+                if not naming:
+                    found = _highlights(source, reading, finding, progress)
+                    loaded, chosen = found.video, join_close(found.clips)
+                    is_exact = exact or found.on_speech
                 else:
-                    reels += _cut(footage, chosen, place, treatment, loaded, is_exact, progress)
-        except NothingToCut as error:
-            if not reels and source is sources[-1]:
-                raise
-            progress.note(str(error))
+                    loaded = load(
+                        source,
+                        reading,
+                        progress=progress,
+                        chat=treatment.reads_tracks or bool(editor),
+                        needs_comments=bool(asked.danmaku),
+                    )
+                    chosen, is_exact = list(clips or ()), True
+                    if kept:
+                        chosen = _kept_clips(source, split, progress)
+                    elif search is not None:
+                        chosen = _hits(source, search, finding, progress)
+                with Footage.of(loaded) as footage:
+                    chosen = listed.clips(loaded, footage, progress) if listed else chosen
+                    chosen = _filmed(chosen, loaded, footage, progress)
+                    place = replace(place, inputs=[*inputs, *loaded.files])
+                    if editor:
+                        reels += cut_project(
+                            footage, chosen, place, treatment, loaded, editor, pool, progress
+                        )
+                    else:
+                        reels += _cut(
+                            footage, chosen, place, treatment, loaded, is_exact, pool, progress
+                        )
+            except NothingToCut as error:
+                if not reels and source is sources[-1]:
+                    raise
+                progress.note(str(error))
     return reels
 
 
@@ -151,6 +158,7 @@ def _cut(
     treatment: Treatment,
     video: Video,
     exact: bool,
+    pool: Pool | None,
     progress: Progress,
 ) -> list[Reel]:
     """With what the video has: where comments or speech are lacking, the rest is still made."""
@@ -176,6 +184,7 @@ def _cut(
         video=video,
         attachments=attachments,
         exact=exact,
+        pool=pool,
         progress=progress,
     )
 
@@ -252,14 +261,10 @@ def _destinations(
     whole: Destination, sources: Sequence[Recording | Video | str], of_folder: bool
 ) -> Iterator[Destination]:
     """Each video of several has a reel, or a folder of clips, that is named for it."""
-    for name in file_stems(sources):
-        path = whole.path
-        if whole.split:
-            path = path / name if sources[1:] else path
-        elif path.suffix.lower() in CONTAINERS:
-            path = path.with_stem(f"{path.stem} {name}") if sources[1:] else path
-        elif of_folder or sources[1:]:
-            path = path / f"{name}.mp4"
+    is_folder = whole.split or whole.path.suffix.lower() not in CONTAINERS
+    fills_folder = is_folder and (bool(sources[1:]) or (of_folder and not whole.split))
+    suffix = "" if whole.split else ".mp4"
+    for path in output_paths(sources, whole.path, suffix if fills_folder else None):
         place = replace(whole, path=path)
         place.check()
         yield place

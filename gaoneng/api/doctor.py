@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from gaoneng.api.workspace import Workspace, opened
+from gaoneng.cluster import cluster_address
 from gaoneng.errors import GaonengError
 from gaoneng.extras import EXTRAS, require_extra
 from gaoneng.home import home_folder
@@ -30,7 +31,9 @@ class Check(NamedTuple):
     """What was found, and unless all is well, how to mend it."""
 
 
-def doctor(*, solr: str | None = None, progress: Progress = LOGGED) -> list[Check]:
+def doctor(
+    *, solr: str | None = None, cluster: str | None = None, progress: Progress = LOGGED
+) -> list[Check]:
     """A check or more for each part, whatever is wrong with the others."""
 
     def in_library(check: Callable[[Workspace], Found]) -> Found:
@@ -47,6 +50,8 @@ def doctor(*, solr: str | None = None, progress: Progress = LOGGED) -> list[Chec
         "fonts": _fonts,
         "extras": _extras,
     }
+    if address := cluster_address(cluster):
+        parts["cluster"] = partial(_cluster, address)
     checks: list[Check] = []
     for part in progress.track("Checking", parts):
         try:
@@ -154,6 +159,28 @@ def _fonts() -> Found:
         yield "lacking", f"no font has Chinese characters for titles and plots; {FONT_REMEDY}"
     else:
         yield "ok", font.family
+
+
+def _cluster(address: str) -> Found:
+    from gaoneng.cluster.executor import workers_of
+    from gaoneng.cluster.versions import versions
+
+    workers = workers_of(address)
+    threads = sum(worker.threads for worker in workers)
+    yield "ok", f"{address}: {len(workers):,} worker(s), for {threads:,} task(s) at once"
+    for worker in workers:
+        name = worker.name
+        if worker.faults:
+            remedy = "install there what is installed here, and start it again"
+            yield "broken", f"the worker {name} differs ({', '.join(worker.faults)}); {remedy}"
+        elif not worker.transcribes:
+            yield (
+                "lacking",
+                f'the worker {name} cannot transcribe; install the "speech" extra there',
+            )
+    if not any(worker.faults for worker in workers):
+        listed = ", ".join(f"{name} {version}" for name, version in versions().items())
+        yield "ok", f"the workers' versions are this machine's: {listed}"
 
 
 def _extras() -> Found:

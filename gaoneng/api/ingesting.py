@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
@@ -15,12 +16,12 @@ from gaoneng.indexing.windows import Prepared, prepare
 from gaoneng.library import Entry, Library, PackedPart
 from gaoneng.library.entry import Totals
 from gaoneng.library.placing import Arrival, Placed, place
-from gaoneng.parallel import spread
+from gaoneng.parallel import Pool, in_order, spread
 from gaoneng.progress import Progress
 from gaoneng.recordings.measuring import seconds_of
 from gaoneng.recordings.nights import in_time_order
 from gaoneng.recordings.pairing import PartFiles
-from gaoneng.recordings.reading import read_recording
+from gaoneng.recordings.reading import BegunPart, fetch_recording, read_recording
 from gaoneng.recordings.recording import Recording
 from gaoneng.text.folding import fold
 from gaoneng.timeline.labels import read_labels
@@ -57,13 +58,25 @@ class _Unread(NamedTuple):
     whole: bool
     """Whether these are all the parts of their video, as far as is known."""
     windowing: Windowing | None
+    fetched: Sequence[BegunPart] = ()
 
-    def size(self) -> int:
-        files = (path for part in self.recording.parts for path in part.comments[:1])
+    def size(self, copies: int | None = 1) -> int:
+        """The bytes in so many of each part's comment files. The first is usually enough."""
+        files = (path for part in self.recording.parts for path in part.comments[:copies])
         return sum(path.stat().st_size for path in files if os.path.isfile(path))
 
+    def for_another_machine(self, most_bytes: int) -> _Unread | None:
+        """With its files' contents. None if they are too large or at fault: read those here."""
+        with suppress(OSError, GaonengError):
+            if self.size(copies=None) <= most_bytes:
+                fetched = fetch_recording(self.recording, self.reading, whole=self.whole)
+                return self._replace(fetched=fetched)
+        return None
+
     def read(self) -> _Read:
-        parts, notes = read_recording(self.recording, self.reading, whole=self.whole)
+        parts, notes = read_recording(
+            self.recording, self.reading, whole=self.whole, fetched=self.fetched
+        )
         packed = [PackedPart.of(part, self.reading) for part in parts]
         if not (self.whole and parts):
             return _Read(packed, [*notes, *(n for part in parts for n in part.comments.notes)])
@@ -76,6 +89,10 @@ class _Unread(NamedTuple):
             return self.read()._replace(video=None)
         except GaonengError as error:
             return str(error)
+
+
+def _read_if_sent(task: _Unread | None) -> _Read | str | None:
+    return task.read_for_another_process() if task else None
 
 
 class _Plan(NamedTuple):
@@ -98,7 +115,9 @@ class Ingest:
         join: bool | None = None,
         may_replace: bool = False,
         may_be_bare: bool = False,
+        pool: Pool | None = None,
     ) -> None:
+        self._pool = pool
         self._library, self._progress, self._reading = library, progress, reading or Reading()
         self._join, self._may_replace, self._may_be_bare = join, may_replace, may_be_bare
         self._by_stem = defaultdict[str, dict[int, int | None]](dict)
@@ -111,7 +130,7 @@ class Ingest:
         return held.part.seconds if held and signature == files.signature() else seconds_of(files)
 
     def add_all(self, recordings: Sequence[Recording], index: Index | None) -> None:
-        """On every core. A bad file is recorded, and the rest go on."""
+        """On the pool, or else on every core. A bad file is recorded, and the rest go on."""
         fresh = self._stored(recordings, index.windowing if index else None)
         if index:
             index.add(fresh)
@@ -155,11 +174,11 @@ class Ingest:
         )
 
     def _carry_out(self, plans: Sequence[_Plan]) -> Iterator[tuple[Entry, Prepared]]:
-        unread = (plan.unread for plan in plans if plan.unread)
-        reads = spread(_Unread.read_for_another_process, unread, _Unread.size)
+        reads = self._read_all([plan.unread for plan in plans if plan.unread])
         for plan in self._progress.track("Indexing", plans) if plans else ():
+            read = next(reads) if plan.unread else _Read([], [])  # a lost pool is no file's fault
             try:
-                if isinstance(read := next(reads) if plan.unread else _Read([], []), str):
+                if isinstance(read, str):
                     raise GaonengError(read)
                 videos = self._store(plan, read, None)
             except GaonengError as error:
@@ -174,6 +193,18 @@ class Ingest:
                     and outcome != "unchanged"
                 ):
                     yield entry, read.prepared
+
+    def _read_all(self, unread: Sequence[_Unread]) -> Iterator[_Read | str]:
+        if not self._pool:
+            return spread(_Unread.read_for_another_process, unread, _Unread.size)
+        tasks = (each.for_another_machine(self._pool.most_bytes) for each in unread)
+        reads = in_order(
+            _read_if_sent, tasks, lambda task: task.size(None) if task else 0, self._pool
+        )
+        return (
+            read or each.read_for_another_process()
+            for each, read in zip(unread, reads, strict=True)
+        )
 
     def _plan(self, recording: Recording, windowing: Windowing | None) -> _Plan:
         known = {

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gaoneng.api.workspace import Workspace, opened, solr_url
+from gaoneng.cluster import cluster_pool
 from gaoneng.comments import Reading
 from gaoneng.errors import GaonengError
 from gaoneng.files import as_text
@@ -63,6 +64,7 @@ def index(
     window: int | None = None,
     step: int | None = None,
     solr: str | None = None,
+    cluster: str | None = None,
     reading: Reading | None = None,
     lengths: Sequence[float] | None = None,
     progress: Progress = LOGGED,
@@ -72,6 +74,7 @@ def index(
     A recorder's parts are grouped into nights, unless `join` is False; if it is True, all are one
     video. A bad file does not stop the others: see the result's `failures`. What `reading` leaves
     out stays as it was. With an offset, a library video's name does for its files.
+    `cluster` is a Dask scheduler's address, by default GAONENG_CLUSTER; its workers read comments.
     """
     from gaoneng.api.ingesting import Indexed, Ingest, label_files
     from gaoneng.api.loading import as_list, is_name
@@ -86,9 +89,13 @@ def index(
     ):
         return Indexed(changed=[set_offset(name, offset, solr=solr, progress=progress).name])
     label_paths = label_files(Path(labels)) if labels else []
-    with opened(solr, progress) as workspace, sole_indexer(workspace.library, progress):
+    with (
+        cluster_pool(cluster) as pool,
+        opened(solr, progress) as workspace,
+        sole_indexer(workspace.library, progress),
+    ):
         library = workspace.library
-        ingest = Ingest(library, progress, reading, join)
+        ingest = Ingest(library, progress, reading, join, pool=pool)
         recordings = recordings_at(
             list(map(Path, typed)),
             join,
@@ -100,7 +107,7 @@ def index(
         before = library.windowing
         workspace.check_engine()
         library.set_windowing(before.changed(window, step))
-        ingest.add_all(recordings, Index(library, workspace.engine, progress))
+        ingest.add_all(recordings, Index(library, workspace.engine, progress, pool))
         if len(ingest.result.failures) == len(recordings):
             library.set_windowing(before)
             if len(recordings) == 1:
@@ -167,12 +174,13 @@ def reindex(
     window: int | None = None,
     step: int | None = None,
     solr: str | None = None,
+    cluster: str | None = None,
     progress: Progress = LOGGED,
 ) -> int:
     """Rebuild the index from the library. Returns the number of videos."""
-    with opened(solr, progress) as workspace:
+    with cluster_pool(cluster) as pool, opened(solr, progress) as workspace:
         windowing = workspace.library.windowing.changed(window, step)
-        Index(workspace.library, workspace.engine, progress).rebuild(windowing)
+        Index(workspace.library, workspace.engine, progress, pool).rebuild(windowing)
         return len(workspace.library)
 
 

@@ -1,5 +1,6 @@
 """Filling in a library video's speech, for `transcribe` and `sync`."""
 
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 
 from gaoneng.api.analysing import store_lengths
@@ -12,20 +13,22 @@ from gaoneng.errors import GaonengError, Missing
 from gaoneng.library import Library
 from gaoneng.library.transcripts import add_speech, save_speech
 from gaoneng.media.footage import Footage
-from gaoneng.media.listening import Sound, has_sound
+from gaoneng.media.listening import has_sound
+from gaoneng.parallel import Pool
 from gaoneng.progress import Progress
 from gaoneng.recordings.measuring import remeasured
 from gaoneng.recordings.recording import Recording
 from gaoneng.speech.embedded import subtitles_in
-from gaoneng.speech.transcription import transcribed, unheard
+from gaoneng.speech.transcriber import HINT_SECONDS, Transcriber, minutes_of
+from gaoneng.speech.transcription import Window, unheard, windows_of
 from gaoneng.speech.whisper import Whisper
 from gaoneng.speech.wording import script_of
 from gaoneng.timeline.clip import Clip
-from gaoneng.timeline.cues import Word
+from gaoneng.timeline.cues import Speech
 from gaoneng.timeline.spans import Span, merge_spans
 from gaoneng.timeline.video import Video
 
-HINT_SECONDS, HINT_LAG = 60, 10
+HINT_LAG = 10  # seconds
 
 
 def stored(workspace: Workspace, source: Source, reading: Reading) -> Video:
@@ -46,14 +49,25 @@ class Listener:
     """No second is transcribed twice. A part is given by its place."""
 
     def __init__(
-        self, library: Library, video: Video, whisper: Whisper, progress: Progress
+        self,
+        library: Library,
+        video: Video,
+        model: str | None,
+        language: str | None,
+        pool: Pool | None,
+        progress: Progress,
     ) -> None:
-        self._library, self._whisper, self._progress = library, whisper, progress
+        self._library, self._progress = library, progress
         self._parts = library.parts.layout(library.entry(video.id).id).parts
-        self.video, self.seconds = video, 0.0
-        self._script = script_of(video.comments.texts)
+        self.video = video
+        whisper = Whisper(model, language, progress)
+        self._transcriber = Transcriber(whisper, script_of(video.comments.texts), pool)
         self._hints: dict[int, tuple[str, ...]] = {}
         self._take_embedded_subtitles()
+
+    @property
+    def seconds(self) -> float:
+        return self._transcriber.seconds
 
     @property
     def whole(self) -> Span:
@@ -65,8 +79,8 @@ class Listener:
                 raise Missing(f"{self.video.name} has no sound; give its subtitles instead")
 
     def hear(self, spans: Sequence[Span]) -> None:
-        """Each window is stored as it is done, so a run that is stopped loses one at most."""
-        time_map = self.video.time_map
+        """Each window is stored as it is done, so a run that is stopped goes on from there."""
+        time_map, starts = self.video.time_map, self.video.time_map.starts
         wanted = [
             (place, gap)
             for span in merge_spans(spans)
@@ -77,23 +91,40 @@ class Listener:
             return
         self._find_hints([gap for _, gap in wanted])
         done, whole = 0.0, sum(gap.length for _, gap in wanted)
-        with Footage.of(self.video) as footage:
+        drawn = deque[tuple[int, float]]()  # each window's part, and the seconds done with it
+
+        def windows(footage: Footage) -> Iterator[Window]:
+            before, taken = 0.0, defaultdict[int, list[Span]](list)
             for place, gap in wanted:
-                self._progress.update("Transcribing", done, whole)
                 # Asked again, as the last window may have run on into this gap.
-                for rest, free in self._unheard(place, gap):
-                    for speech in transcribed(footage, rest, free, self._recognise):
-                        own = speech.moved(-time_map.starts[place])
-                        add_speech(self._library, self._parts[place].id, own)
-                        reached = min(speech.heard[-1].end, gap.end) - gap.start
-                        self._progress.update("Transcribing", done + max(reached, 0), whole)
-                done += gap.length
+                for rest, free in self._unheard(place, gap, taken[place]):
+                    for window in windows_of(footage, rest, free):
+                        taken[place] += Speech(heard=(window.span,)).moved(-starts[place]).heard
+                        reached = min(window.span.end, gap.end) - gap.start
+                        drawn.append((place, before + max(reached, 0)))
+                        yield window
+                before += gap.length
+
+        def report() -> None:
+            self._progress.update("Transcribing", done, whole)
+
+        report()
+        with Footage.of(self.video) as footage:
+            for speech in self._transcriber.transcribed(windows(footage), self._hints, report):
+                place, done = drawn.popleft()
+                add_speech(self._library, self._parts[place].id, speech.moved(-starts[place]))
+                report()
         self._reload()
 
-    def _unheard(self, place: int, span: Span) -> Iterator[tuple[Span, Span]]:
-        """What a part has yet to have heard of `span`, each with the whole gap that it is in."""
+    def _unheard(
+        self, place: int, span: Span, taken: Sequence[Span] = ()
+    ) -> Iterator[tuple[Span, Span]]:
+        """What a part has yet to have heard of `span`, each with the whole gap that it is in.
+
+        `taken` is being transcribed already. It is in the part's own time.
+        """
         part, time_map = self.video.parts[place], self.video.time_map
-        heard = self._library.parts.cues.heard(self._parts[place].id)
+        heard = merge_spans([*self._library.parts.cues.heard(self._parts[place].id), *taken])
         for own in unheard(Span(0, part.length or 0), heard) if part.picture else ():
             free = time_map.to_video(place, own)
             if (rest := Span(max(span.start, free.start), min(span.end, free.end))).length > 0:
@@ -118,14 +149,9 @@ class Listener:
         video = self.video
         minutes = {
             Clip(n * HINT_SECONDS, (n + 1) * HINT_SECONDS)
-            for start, end in spans
-            for n in range(int(start // HINT_SECONDS), int(end // HINT_SECONDS) + 1)
+            for span in spans
+            for n in minutes_of(span)
         }
         commented = [c for c in minutes if video.audience.texts[video.answering(c.span, HINT_LAG)]]
         for clip in describe(video, commented, HINT_LAG):
             self._hints[int(clip.start // HINT_SECONDS)] = clip.keywords
-
-    def _recognise(self, sound: Sound, span: Span) -> list[Word]:
-        self.seconds += span.length
-        hints = self._hints.get(int((span.start + span.end) / 2 // HINT_SECONDS), ())
-        return self._whisper.words(sound, span.start, self._script, hints)

@@ -102,7 +102,7 @@ def downloaded(downloads: Sequence[Download], join: bool) -> list[Recording]:
     return [whole if is_measurable or len(lengths) < len(parts) else whole.with_lengths(lengths)]
 
 
-def file_stems(sources: Sequence[Recording | Video | str]) -> list[str]:
+def _file_stems(sources: Sequence[Recording | Video | str]) -> list[str]:
     """A different stem for each video's output, from its name."""
     stems, seen = [], Counter[str]()
     for source in sources:
@@ -110,6 +110,17 @@ def file_stems(sources: Sequence[Recording | Video | str]) -> list[str]:
         seen[stem.casefold()] += 1
         stems.append(f"{stem} ({copy})" if (copy := seen[stem.casefold()]) > 1 else stem)
     return stems
+
+
+def output_paths(
+    sources: Sequence[Recording | Video | str], output: Path, suffix: str | None
+) -> list[Path]:
+    """A path for each video: in the folder `output` if given a `suffix`, else named after it."""
+    if suffix is not None:
+        return [output / f"{stem}{suffix}" for stem in _file_stems(sources)]
+    if len(sources) == 1:
+        return [output]
+    return [output.with_stem(f"{output.stem} {stem}") for stem in _file_stems(sources)]
 
 
 def is_link(text: str) -> bool:

@@ -12,6 +12,7 @@ from gaoneng.export.clip_list import ClipList
 from gaoneng.export.editors import FRAME_FORMATS, format_list
 from gaoneng.export.jianying import DRAFT_FILES, META_FILE, format_draft, format_meta
 from gaoneng.media.footage import Footage
+from gaoneng.parallel import Pool
 from gaoneng.progress import Progress
 from gaoneng.reel.cutter import SLACK, Attachment, Reel, cut_reels
 from gaoneng.reel.destination import Destination
@@ -47,6 +48,7 @@ def cut_project(
     treatment: Treatment,
     video: Video,
     editor: str,
+    pool: Pool | None,
     progress: Progress,
 ) -> list[Reel]:
     """Each reel is a clip's media. Its ends are loose, so that its frames can be copied."""
@@ -85,6 +87,7 @@ def cut_project(
         video=video,
         attachments=attachments,
         exact=False,
+        pool=pool,
         progress=progress,
     )
 

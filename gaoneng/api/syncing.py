@@ -10,6 +10,7 @@ import numpy as np
 from gaoneng.api.listening import Listener, stored
 from gaoneng.api.loading import AS_IT_IS, PathLike, Source, one_source
 from gaoneng.api.workspace import opened
+from gaoneng.cluster import cluster_pool
 from gaoneng.comments import Reading
 from gaoneng.errors import GaonengError
 from gaoneng.numerics import Floats
@@ -17,7 +18,6 @@ from gaoneng.progress import LOGGED, Progress
 from gaoneng.recordings.recording import Recording
 from gaoneng.speech.subtitles import read_subtitles
 from gaoneng.speech.sync import line_up
-from gaoneng.speech.whisper import Whisper
 from gaoneng.text.folding import fold
 from gaoneng.timeline.part import SyncPiece
 from gaoneng.timeline.spans import Span
@@ -48,6 +48,7 @@ def sync(
     speech_model: str | None = None,
     language: str | None = None,
     solr: str | None = None,
+    cluster: str | None = None,
     reading: Reading = AS_IT_IS,
     progress: Progress = LOGGED,
 ) -> Synced:
@@ -68,8 +69,9 @@ def sync(
         if given:
             speech, pieces = given, line_up(given, comments.times, folded)
         else:
-            listener = Listener(library, video, Whisper(speech_model, language, progress), progress)
-            pieces = _by_samples(listener, comments.times, folded)
+            with cluster_pool(cluster) as pool:
+                listener = Listener(library, video, speech_model, language, pool, progress)
+                pieces = _by_samples(listener, comments.times, folded)
             video, speech = listener.video, listener.video.speech
         if not pieces:
             progress.note(

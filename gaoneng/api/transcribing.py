@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from gaoneng.api.listening import Listener, stored
-from gaoneng.api.loading import AS_IT_IS, PathLike, Source, file_stems
+from gaoneng.api.loading import AS_IT_IS, PathLike, Source, output_paths
 from gaoneng.api.workspace import opened
+from gaoneng.cluster import cluster_pool
 from gaoneng.comments import Reading
 from gaoneng.errors import GaonengError
 from gaoneng.outputs import check_output
@@ -15,7 +16,6 @@ from gaoneng.outputs import output as _output
 from gaoneng.progress import LOGGED, Progress
 from gaoneng.recordings.recording import Recording
 from gaoneng.speech.subtitles import format_srt
-from gaoneng.speech.whisper import Whisper
 from gaoneng.timeline.clip import Clip
 from gaoneng.timeline.cues import Cue
 from gaoneng.timeline.spans import Span
@@ -41,13 +41,12 @@ class Transcript:
         return {"video": self.video, "transcribed": self.seconds, "cues": cues}
 
 
-def srt_paths(sources: Sequence[Recording | str], output: Path | None) -> list[Path | None]:
+def srt_paths(sources: Sequence[Recording | str], output: Path | None) -> Sequence[Path | None]:
     """A folder gets a file for each video. Several videos cannot share one file."""
-    if not output or (len(sources) == 1 and output.suffix and not output.is_dir()):
-        return [output] * len(sources)
-    if output.suffix.lower() == ".srt":
-        return [output.with_stem(f"{output.stem} {stem}") for stem in file_stems(sources)]
-    return [output / f"{stem}.srt" for stem in file_stems(sources)]
+    if not output:
+        return [None] * len(sources)
+    is_file = output.suffix.lower() == ".srt" if sources[1:] else bool(output.suffix)
+    return output_paths(sources, output, None if is_file and not output.is_dir() else ".srt")
 
 
 def transcribe(
@@ -60,6 +59,7 @@ def transcribe(
     language: str | None = None,
     overwrite: bool = False,
     solr: str | None = None,
+    cluster: str | None = None,
     reading: Reading = AS_IT_IS,
     progress: Progress = LOGGED,
     **finding: Any,
@@ -67,17 +67,16 @@ def transcribe(
     """The speech around a video's highlights, or `all` of it. `output` is an SRT file to write.
 
     Subtitles beside the video, or in it, are used where there are any. The highlights are `clips`,
-    or are found by the keywords of `find` in `finding`.
+    or are found by the keywords of `find` in `finding`. `cluster` is a Dask scheduler's address,
+    by default GAONENG_CLUSTER; its workers run the model.
     """
     from gaoneng.api.finding import find
 
     if output:
         _check_srt(Path(output), overwrite)
-    with opened(solr, progress) as workspace:
+    with cluster_pool(cluster) as pool, opened(solr, progress) as workspace:
         video = stored(workspace, source, reading)
-        listener = Listener(
-            workspace.library, video, Whisper(speech_model, language, progress), progress
-        )
+        listener = Listener(workspace.library, video, speech_model, language, pool, progress)
         if not listener.video.speech:
             listener.check_sound()
         if all:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, BadParameter, Option
 
 from gaoneng import api
-from gaoneng.cli.options import Cookies, FindOptions, Join, Json, ReadOptions, with_groups
+from gaoneng.cli.options import Cluster, Cookies, FindOptions, Join, Json, ReadOptions, with_groups
 from gaoneng.cli.post_options import PostOptions
 from gaoneng.cli.terminal import Terminal, print_json, print_table, report
 
@@ -55,6 +55,7 @@ class CutOptions:
     ] = False
     overwrite: Annotated[bool, Option("--overwrite", description="Replace what is at OUT.")] = False
     cookies: Cookies = None
+    cluster: Cluster = None
 
 
 @with_groups

@@ -7,6 +7,7 @@ from typer import Argument, Exit, Option
 
 from gaoneng import api
 from gaoneng.cli.options import (
+    Cluster,
     Join,
     Json,
     Lengths,
@@ -38,6 +39,7 @@ def index(
     window: Window = None,
     step: Step = None,
     solr: Solr = None,
+    cluster: Cluster = None,
     join: Join = None,
     lengths: Lengths = None,
     read: ReadOptions,
@@ -51,6 +53,7 @@ def index(
             window=window,
             step=step,
             solr=solr,
+            cluster=cluster,
             reading=read.reading(),
             lengths=part_lengths(lengths, join),
             progress=terminal,
@@ -99,10 +102,14 @@ def remove(video: Annotated[str, Argument(metavar="VIDEO")], solr: Solr = None) 
     report(f"Removed {entry.name if entry else video}.")
 
 
-def reindex(window: Window = None, step: Step = None, solr: Solr = None) -> None:
+def reindex(
+    window: Window = None, step: Step = None, solr: Solr = None, cluster: Cluster = None
+) -> None:
     """Rebuild the index from the library."""
     with Terminal() as terminal:
-        videos = api.reindex(window=window, step=step, solr=solr, progress=terminal)
+        videos = api.reindex(
+            window=window, step=step, solr=solr, cluster=cluster, progress=terminal
+        )
     report(f"Reindexed {videos} video{'s' * (videos != 1)}.")
 
 

@@ -50,6 +50,13 @@ Solr = Annotated[
         "[default: GAONENG_SOLR_URL]",
     ),
 ]
+Cluster = Annotated[
+    str | None,
+    Option(
+        metavar="ADDRESS",
+        description="A Dask scheduler, whose workers do the heavy work. [default: GAONENG_CLUSTER]",
+    ),
+]
 Window = Annotated[
     int | None, Option(metavar="S", description="Seconds in a window. [default: 30]")
 ]

@@ -5,15 +5,15 @@ from typing import Annotated
 from typer import Exit, Option
 
 from gaoneng import api
-from gaoneng.cli.options import Json, Solr
+from gaoneng.cli.options import Cluster, Json, Solr
 from gaoneng.cli.terminal import Terminal, print_json, print_table, report
 from gaoneng.messages import localised
 
 
-def doctor(solr: Solr = None, as_json: Json = False) -> None:
+def doctor(solr: Solr = None, cluster: Cluster = None, as_json: Json = False) -> None:
     """Check the set-up, and say how to mend it."""
     with Terminal() as terminal:
-        checks = api.doctor(solr=solr, progress=terminal)
+        checks = api.doctor(solr=solr, cluster=cluster, progress=terminal)
     if as_json:
         for check in checks:
             print_json(check._asdict())

@@ -9,6 +9,7 @@ from typer import Argument, Exit, Option
 
 from gaoneng import api
 from gaoneng.cli.options import (
+    Cluster,
     Join,
     Json,
     Language,
@@ -71,6 +72,7 @@ def transcribe(
     join: Join = None,
     as_json: Json = False,
     solr: Solr = None,
+    cluster: Cluster = None,
     read: ReadOptions,
 ) -> None:
     """Write down what is said around the highlights, as subtitles."""
@@ -89,6 +91,7 @@ def transcribe(
             language=language,
             overwrite=overwrite,
             solr=solr,
+            cluster=cluster,
             reading=read.reading(),
             progress=terminal,
             top=top,
@@ -119,6 +122,7 @@ def sync(
     join: Join = None,
     as_json: Json = False,
     solr: Solr = None,
+    cluster: Cluster = None,
     read: ReadOptions,
 ) -> None:
     """Line the comments up with what is said, and remember it."""
@@ -130,7 +134,12 @@ def sync(
         raise GaonengError("--subtitles are of one video; name one, or add --join")
 
     def work(source: Any, terminal: Terminal) -> Any:
-        options = {"speech_model": speech_model, "language": language, "solr": solr}
+        options = {
+            "speech_model": speech_model,
+            "language": language,
+            "solr": solr,
+            "cluster": cluster,
+        }
         return api.sync(
             source, subtitles=subtitles, reading=read.reading(), progress=terminal, **options
         )

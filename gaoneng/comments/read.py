@@ -1,6 +1,7 @@
 """One file to Comments: tell its format, read it, and put its times right."""
 
 import re
+from io import BufferedReader, BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,10 +30,16 @@ def read_comments(path: Path, reading: Reading = Reading()) -> Comments:  # noqa
     return with_offset(read_file(path, reading).comments, reading.offset, path)
 
 
-def read_file(path: Path, reading: Reading, length: float | None = None) -> CommentFile:
-    """The comments in the file's own time. The video's `length` helps to tell a table's unit."""
+def read_file(
+    path: Path, reading: Reading, length: float | None = None, data: bytes | None = None
+) -> CommentFile:
+    """The comments in the file's own time. The video's `length` helps to tell a table's unit.
+
+    Given the file's `data`, it opens nothing.
+    """
+    given: BufferedReader | None = None if data is None else BufferedReader(BytesIO(data))
     try:
-        with opened(path, "a comment file") as file:
+        with given or opened(path, "a comment file") as file:
             source = Source(path, file, reading, length)
             reader = next((each for each in file_formats() if each.recognises(source)), None)
             if reader is None:

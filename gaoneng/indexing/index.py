@@ -10,7 +10,7 @@ from gaoneng.errors import GaonengError
 from gaoneng.indexing.windows import TEXT_VERSION, Prepared, Stored
 from gaoneng.library import Entry, Library, SyncState
 from gaoneng.library.index_state import Change
-from gaoneng.parallel import spread
+from gaoneng.parallel import Pool, spread
 from gaoneng.progress import Progress
 from gaoneng.timeline.video import Video
 from gaoneng.timeline.windows import Windowing
@@ -49,7 +49,10 @@ def sole_indexer(library: Library, progress: Progress) -> AbstractContextManager
 
 
 class Index:
-    def __init__(self, library: Library, engine: Engine, progress: Progress) -> None:
+    def __init__(
+        self, library: Library, engine: Engine, progress: Progress, pool: Pool | None = None
+    ) -> None:
+        self._pool = pool
         self.library, self.engine, self._progress = library, engine, progress
         self.windowing = library.windowing
         self.mended = 0
@@ -225,7 +228,7 @@ class Index:
             for key, entry in self._progress.track("Indexing", entries.items())
             if (packed := self.library.packed(entry))
         )
-        prepared = spread(Stored.prepare, stored, Stored.size)
+        prepared = spread(Stored.prepare, stored, Stored.size, self._pool)
         self.engine.add(Documents(key, *fields) for key, fields in prepared)
 
     def _keeps_losing(self) -> GaonengError:

@@ -134,9 +134,7 @@ class MediaFile:
         return float(max((later - stamp for stamp, later in pairwise(stamps)), default=0) * base)
 
     def fault(self, cause: str) -> GaonengError:
-        return GaonengError(
-            f"{self.path}: {cause}; mend it with its recorder's repair tool, or convert it to MP4"
-        )
+        return fault_in(self.path, cause)
 
     def _open(self, head: bytes = b"") -> None:
         with opened(self.path, "a video file"):
@@ -260,6 +258,12 @@ class MediaFile:
             middle = (low + high) // 2
             low, high = (middle, high) if self._time_at(middle) < time else (low, middle)
         return low
+
+
+def fault_in(path: Path, cause: str) -> GaonengError:
+    return GaonengError(
+        f"{path}: {cause}; mend it with its recorder's repair tool, or convert it to MP4"
+    )
 
 
 def origin_of(first_picture: float, first_packet: float) -> float:

@@ -10,15 +10,52 @@ from typing import Self
 import av
 
 from gaoneng.errors import Missing
-from gaoneng.media.bitstream import Coded
-from gaoneng.media.container import UnseenJump
+from gaoneng.media.bitstream import Coded, Keyframe
+from gaoneng.media.container import UnseenJump, fault_in
 from gaoneng.media.frames import Frames, Piece
 from gaoneng.media.mended_file import MendedFile
 from gaoneng.media.picture import Picture
-from gaoneng.media.track import Sample, Track
+from gaoneng.media.track import Decoder, Sample, Track
 from gaoneng.timeline.spans import Span, clock
 from gaoneng.timeline.time_map import TimeMap
 from gaoneng.timeline.video import Video
+
+
+@dataclass(frozen=True)
+class LoadedPiece:
+    """Coded frames in memory, with all that decoding them takes."""
+
+    decoder: Decoder
+    key: Keyframe
+    coded: Sequence[tuple[int, bytes]]
+    """The rank and data of each."""
+    ranks: Sequence[int]
+    """Those that are wanted, rising. One may repeat."""
+    time: float
+    """Of the first that is wanted, in its file."""
+
+    @property
+    def size(self) -> int:
+        return sum(len(data) for _, data in self.coded)
+
+    def decode(self, threads: int) -> Iterator[av.VideoFrame]:
+        """A picture for each of `ranks`."""
+        decoder, key, ranks = self.decoder, self.key, self.ranks
+        needed = (
+            (rank, data)
+            for rank, data in self.coded
+            if ranks[0] <= rank <= ranks[-1] or not decoder.bitstream.is_disposable(data, key)
+        )
+        decoded = ((frame.pts or 0, frame) for frame in decoder.decode(key, needed, threads))
+        ahead = next(decoded, None)
+        if ahead is None:
+            raise fault_in(decoder.path, f"it cannot be decoded at {clock(self.time)}")
+        shown = ahead[1]
+        for rank in ranks:
+            # A frame lost to damage leaves the one before it on screen.
+            while ahead and ahead[0] <= rank:
+                shown, ahead = ahead[1], next(decoded, None)
+            yield shown
 
 
 @dataclass(frozen=True)
@@ -59,28 +96,11 @@ class Stretch:
                 is_key = bool(self.frames.samples[self.frames.indexes[rank]].key)
                 yield Coded(place, data if place else self.track.bitstream.as_entry(data), is_key)
 
-    def decode(
-        self, coded: Sequence[tuple[int, bytes]], ranks: Sequence[int], threads: int
-    ) -> Iterator[av.VideoFrame]:
-        """A picture for each of `ranks`, from what `read` gave. It touches no file."""
-        key = self.keyframe(ranks[0]).key
+    def load(self, piece: Piece, ranks: Sequence[int]) -> LoadedPiece:
+        """Read a piece, of which `ranks` are to be decoded."""
+        key, time = self.keyframe(ranks[0]).key, max(self.frames.times[ranks[0]], 0)
         assert key
-        needed = (
-            (rank, data)
-            for rank, data in coded
-            if ranks[0] <= rank <= ranks[-1] or not self.track.bitstream.is_disposable(data, key)
-        )
-        decoded = ((frame.pts or 0, frame) for frame in self.track.decode(key, needed, threads))
-        ahead = next(decoded, None)
-        if ahead is None:
-            time = clock(max(self.frames.times[ranks[0]], 0))
-            raise self.track.source.fault(f"it cannot be decoded at {time}")
-        shown = ahead[1]
-        for rank in ranks:
-            # A frame lost to damage leaves the one before it on screen.
-            while ahead and ahead[0] <= rank:
-                shown, ahead = ahead[1], next(decoded, None)
-            yield shown
+        return LoadedPiece(self.track.decoder, key, list(self.read(piece)), ranks, time)
 
 
 class Footage:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 QUARTER_TURNS = {90: ["transpose=cclock"], 180: ["hflip", "vflip"], 270: ["transpose=clock"]}
 BACKDROP_SHRINK = 12  # blurring a small copy looks the same, and costs next to nothing
+LEAST_BACKDROP = 16  # pixels; at a width of 8, FFmpeg's result changes from run to run
 
 
 @dataclass(frozen=True)
@@ -141,7 +142,7 @@ def _graph(source: Picture, target: Picture, framing: Framing) -> Graph:
         node = chain(fitted[0], ["vstack"])
         fitted[1].link_to(node, 0, 1)
     elif framing.backdrop and (main.width, main.height) != frame:
-        small = f"{even(target.width / BACKDROP_SHRINK)}:{even(target.height / BACKDROP_SHRINK)}"
+        small = ":".join(str(even(max(side / BACKDROP_SHRINK, LEAST_BACKDROP))) for side in frame)
         split = chain(node, ["split"])
         blur = [
             f"scale={small}:force_original_aspect_ratio=increase:flags=area",

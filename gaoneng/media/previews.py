@@ -174,7 +174,7 @@ def _shrunk(picture: Picture, size: int) -> Picture:
 
 def _frames(stretch: Stretch, ranks: Sequence[int], target: Picture) -> Iterator[av.VideoFrame]:
     piece = stretch.frames.encode(range(ranks[0], ranks[-1] + 1))
-    pictures = stretch.decode(list(stretch.read(piece)), ranks, threads=2)
+    pictures = stretch.load(piece, ranks).decode(threads=2)
     return conform(pictures, stretch.picture(ranks[0]), target)
 
 

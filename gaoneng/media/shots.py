@@ -45,8 +45,7 @@ def _is_worth_decoding(stretch: Stretch, ranks: list[int]) -> bool:
 
 
 def _changes(stretch: Stretch, ranks: range) -> list[int]:
-    coded = list(stretch.read(stretch.frames.encode(ranks)))
-    pictures = stretch.decode(coded, ranks, threads=0)
+    pictures = stretch.load(stretch.frames.encode(ranks), ranks).decode(threads=0)
     small = [
         each.reformat(*THUMBNAIL, "gray", interpolation="AREA").to_ndarray() for each in pictures
     ]

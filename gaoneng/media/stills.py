@@ -20,8 +20,8 @@ THINNEST_BAR, THICKEST_BAR = 0.02, 0.375  # of the picture's side
 
 
 def still(stretch: Stretch, rank: int) -> av.VideoFrame:
-    coded = list(stretch.read(stretch.frames.encode(range(rank, rank + 1))))
-    return next(stretch.decode(coded, [rank], threads=1))
+    piece = stretch.frames.encode(range(rank, rank + 1))
+    return next(stretch.load(piece, [rank]).decode(threads=1))
 
 
 def brightness(frame: av.VideoFrame, picture: Picture, region: Box = WHOLE) -> NDArray[np.uint8]:

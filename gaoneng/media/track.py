@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain, dropwhile
+from pathlib import Path
 
 import av
 
@@ -37,17 +38,46 @@ class Sample:
     changes_setup: bool = False
 
 
+@dataclass(frozen=True)
+class Decoder:
+    """Decodes a track's frames. It touches no file, and so serves on any thread or machine."""
+
+    name: str
+    stated: Picture
+    bitstream: Bitstream
+    path: Path
+    """Named in errors."""
+
+    def decode(
+        self, key: Keyframe, frames: Iterable[tuple[int, bytes]], threads: int = 1
+    ) -> Iterator[av.VideoFrame]:
+        """Pictures in the order shown, each with its number as `pts`. Broken ones are missing."""
+        decoder = av.CodecContext.create(self.name, "r")
+        assert isinstance(decoder, av.VideoCodecContext)
+        decoder.width, decoder.height = self.stated.width, self.stated.height
+        self.stated.colour.tag(decoder)
+        decoder.extradata = key.header or None
+        decoder.thread_type, decoder.thread_count = "AUTO", threads
+        for number, data in frames:
+            packet = packet_of(data)
+            packet.pts = number
+            with suppress(av.FFmpegError):
+                yield from decoder.decode(packet)
+        with suppress(av.FFmpegError):
+            yield from decoder.decode(None)
+
+
 class Track:
     def __init__(self, source: MediaFile) -> None:
         self.source = source
         context = source.video.codec_context
         self.codec: str = context.codec.canonical_name
-        self._decoder_name = context.codec.name
         self._syntax = BITSTREAMS.get(self.codec, Bitstream)
         self.bitstream = self._syntax(source.extradata)
         if source.format == "avi" and self.codec in ("h264", "hevc") and context.has_b_frames:
             raise source.fault("AVI does not record when its frames are shown")
         self.stated = self._stated_picture()
+        self.decoder = Decoder(context.codec.name, self.stated, self.bitstream, source.path)
 
     def survey(self, start: float, end: float) -> list[Sample]:
         """In decoding order, the frames from a keyframe before `start` to a little past `end`."""
@@ -69,24 +99,6 @@ class Track:
             if packet is None:
                 raise self.source.fault("it changed while being read")
             yield self.bitstream.standalone(bytes(packet), sample.key)
-
-    def decode(
-        self, key: Keyframe, frames: Iterable[tuple[int, bytes]], threads: int = 1
-    ) -> Iterator[av.VideoFrame]:
-        """Pictures in the order shown, each with its number as `pts`. Broken ones are missing."""
-        decoder = av.CodecContext.create(self._decoder_name, "r")
-        assert isinstance(decoder, av.VideoCodecContext)
-        decoder.width, decoder.height = self.stated.width, self.stated.height
-        self.stated.colour.tag(decoder)
-        decoder.extradata = key.header or None
-        decoder.thread_type, decoder.thread_count = "AUTO", threads
-        for number, data in frames:
-            packet = packet_of(data)
-            packet.pts = number
-            with suppress(av.FFmpegError):
-                yield from decoder.decode(packet)
-        with suppress(av.FFmpegError):
-            yield from decoder.decode(None)
 
     def _survey(self, start: float, end: float, *, trust_seek: bool) -> list[Sample]:
         samples: list[Sample] = []
@@ -118,7 +130,8 @@ class Track:
         return samples
 
     def _picture_of(self, key: Keyframe, packet: Packet) -> Picture | None:
-        for frame in self.decode(key, [(0, self.bitstream.standalone(bytes(packet), key))]):
+        data = self.bitstream.standalone(bytes(packet), key)
+        for frame in self.decoder.decode(key, [(0, data)]):
             if not frame.is_corrupt:
                 return replace(self.stated.with_frame(frame), interlaced=frame.interlaced_frame)
         return None

@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from gaoneng.comments import Reading
@@ -34,8 +35,45 @@ class _Read(NamedTuple):
     notes: tuple[str, ...]
 
 
+class _ChatFile(NamedTuple):
+    path: Path
+    absolute: Path
+    exists: bool
+    data: bytes | None = None
+
+
+class BegunPart(NamedTuple):
+    """A part with all but its comments."""
+
+    part: Part
+    notes: tuple[str, ...]
+    chat_files: list[_ChatFile]
+
+
+def fetch_recording(recording: Recording, reading: Reading, *, whole: bool) -> list[BegunPart]:
+    """All that `read_recording` takes from the disk, so that another machine can do the rest.
+
+    A comments file that cannot be opened is an OSError.
+    """
+    several = len(recording.parts) > 1 or not whole
+    fetched = []
+    for files in recording.parts:
+        begun = _begin(files, reading, True, several)
+        loaded = [
+            each._replace(path=each.absolute, data=each.path.read_bytes())
+            for each in begun.chat_files
+        ]
+        fetched.append(begun._replace(chat_files=loaded))
+    return fetched
+
+
 def read_recording(
-    recording: Recording, reading: Reading, *, chat: bool = True, whole: bool = True
+    recording: Recording,
+    reading: Reading,
+    *,
+    chat: bool = True,
+    whole: bool = True,
+    fetched: Sequence[BegunPart] = (),
 ) -> ReadParts:
     """Without `chat`, only the comments that decide a part's length are read.
 
@@ -46,8 +84,9 @@ def read_recording(
     read: list[_Read] = []
     # Only their comments tell a second recorder's parts from the first's.
     reads_chat = chat or (several and not recording.joined)
-    for files in recording.parts:
-        read.append(_read(files, reading, reads_chat, several, several and shares_chat))
+    for place, files in enumerate(recording.parts):
+        begun = fetched[place] if fetched else _begin(files, reading, reads_chat, several)
+        read.append(_read(begun, reading, several and shares_chat))
         if sum(len(each.part.comments) for each in read) > MAX_COMMENTS:
             raise GaonengError(
                 f"{files.paths[0]} takes the join over the limit of {MAX_COMMENTS:,} comments. "
@@ -68,8 +107,7 @@ def read_recording(
     return ReadParts(_without_copies([each.part for each in usable], notes_on_all), notes_on_all)
 
 
-def _read(files: PartFiles, reading: Reading, chat: bool, several: bool, shared: bool) -> _Read:
-    """`shared` says that its comments file serves for the later parts too."""
+def _begin(files: PartFiles, reading: Reading, chat: bool, several: bool) -> BegunPart:
     media, length, notes, leaps = measure(files)
     if files.media_named and length == 0 and not (several and os.path.isfile(files.media[0])):
         raise GaonengError(notes[0])
@@ -87,17 +125,23 @@ def _read(files: PartFiles, reading: Reading, chat: bool, several: bool, shared:
                 raise
             heard.note(f"{error} (so it was left out)")
         notes += tuple(heard.notes)
-    fault = None
-    for path in files.comments if chat or not length else ():
+    paths = files.comments if chat or not length else ()
+    return BegunPart(part, notes, [_ChatFile(p, p.absolute(), os.path.lexists(p)) for p in paths])
+
+
+def _read(begun: BegunPart, reading: Reading, shared: bool) -> _Read:
+    """`shared` says that its comments file serves for the later parts too."""
+    (part, notes, chat_files), fault = begun, None
+    for path, absolute, exists, data in chat_files:
         try:
-            file = read_file(path, reading, None if shared else length or None)
+            file = read_file(path, reading, None if shared else part.length or None, data)
         except GaonengError as error:
-            if not os.path.lexists(path):
+            if not exists:
                 raise  # a mistyped name is no stub
             fault = fault or error
             continue
         stamp = part.stamp._replace(stated=part.stamp.stated or file.started)
-        part = replace(part, files=(path.absolute(),), stamp=stamp).with_comments(file.comments)
+        part = replace(part, files=(absolute,), stamp=stamp).with_comments(file.comments)
         return _Read(part, file, None, notes)
     return _Read(part, None, fault, notes)
 

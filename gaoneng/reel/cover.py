@@ -2,18 +2,20 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
-from threading import Lock
+from typing import NamedTuple
 
 import av
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from gaoneng.media.footage import Stretch
 from gaoneng.media.frames import ROUNDING
 from gaoneng.media.framing import Box, Framing, even
 from gaoneng.media.picture import Picture, conform
-from gaoneng.media.stills import brightness
+from gaoneng.media.stills import brightness, still
 from gaoneng.reel.captions import rgb
 from gaoneng.reel.lettering import WHITE, Lettering
 from gaoneng.timeline.spans import Span
@@ -39,36 +41,60 @@ def merit(gray: NDArray[np.uint8]) -> float:
     return float(np.sqrt(np.abs(edges).mean() if edges.size else 0) * light * exposed)
 
 
-class CoverPicker:
-    """Sees frames go by, in any thread, and keeps the best of those that viewers react to."""
+class Rating(NamedTuple):
+    """Of one frame. The greatest is the cover."""
+
+    score: float
+    earliness: float
+    """Its time in the video, negated."""
+    rank: int
+
+
+class CoverJudge:
+    """Rates frames by how they look and how viewers react. It can be sent to another machine."""
 
     def __init__(self, clip: Span, region: Box, comment_times: NDArray[np.float64]) -> None:
-        self._clip, self._region, self._comment_times = clip, region, comment_times
-        self._best: tuple[tuple[float, float], av.VideoFrame, Picture] | None = None
+        self._clip, self.region, self._comment_times = clip, region, comment_times
         self._busiest = self._reaction(np.arange(*clip, EVERY)).max(initial=1)
-        self._lock = Lock()
 
-    def see(self, frame: av.VideoFrame, time: float, picture: Picture) -> None:
+    def rate(self, frame: av.VideoFrame, time: float, rank: int, picture: Picture) -> Rating:
         reaction = self._reaction(np.array([time]))[0] / self._busiest
-        score = merit(brightness(frame, picture, self._region)) * (1 + reaction), -time
-        with self._lock:
-            if not self._best or score > self._best[0]:
-                self._best = score, frame, picture
+        return Rating(merit(brightness(frame, picture, self.region)) * (1 + reaction), -time, rank)
 
-    def watch(
-        self, frames: Iterable[av.VideoFrame], times: Sequence[float], picture: Picture
-    ) -> Iterator[av.VideoFrame]:
-        due = self._clip.start - ROUNDING
-        for frame, time in zip(frames, times, strict=True):
-            if due <= time < self._clip.end:
-                self.see(frame, time, picture)
-                due = time + EVERY
-            yield frame
+    def due(self, times: Sequence[float]) -> Iterator[bool]:
+        """Whether each of the frames with these rising times is to be rated."""
+        earliest = self._clip.start - ROUNDING
+        for time in times:
+            if is_due := earliest <= time < self._clip.end:
+                earliest = time + EVERY
+            yield is_due
+
+    def _reaction(self, times: NDArray[np.float64]) -> NDArray[np.intp]:
+        first, last = (np.searchsorted(self._comment_times, times + lag) for lag in REACTION)
+        return last - first
+
+
+class CoverPicker:
+    """Remembers where the best frame is, and makes the cover's picture of it."""
+
+    def __init__(self, judge: CoverJudge) -> None:
+        self.judge, self._region = judge, judge.region
+        self._best: tuple[Rating, Stretch] | None = None
+
+    def consider(self, ratings: Iterable[Rating], stretch: Stretch) -> None:
+        for rating in ratings:
+            if not self._best or rating > self._best[0]:
+                self._best = rating, stretch
+
+    @cached_property
+    def _frame(self) -> tuple[av.VideoFrame, Picture]:
+        assert self._best
+        (_, _, rank), stretch = self._best
+        return still(stretch, rank), stretch.picture(rank)
 
     def image(self, ratio: str, framing: Framing) -> Image.Image:
         """The best frame, filling a cover of this shape."""
-        assert self._best
-        _, frame, picture = self._best
+        frame, picture = self._frame
         sides = [int(side) for side in ratio.split(":")]
         width, height = (even(LONG_SIDE * side / max(sides)) for side in sides)
         target = replace(picture.as_rgb(), width=width, height=height)
@@ -77,10 +103,6 @@ class CoverPicker:
             centre = framing.region.centre if is_placed else self._centre(frame, picture, target)
             framing = replace(framing, centre=centre)
         return next(conform([frame], picture, target, framing)).to_image()
-
-    def _reaction(self, times: NDArray[np.float64]) -> NDArray[np.intp]:
-        first, last = (np.searchsorted(self._comment_times, times + lag) for lag in REACTION)
-        return last - first
 
     def _centre(self, frame: av.VideoFrame, picture: Picture, cover: Picture) -> float:
         """Where across the picture a cover holds most detail, leaning to the middle."""

@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import av
 
 from gaoneng.media.footage import Footage
+from gaoneng.parallel import Pool
 from gaoneng.progress import LOGGED, Progress
 from gaoneng.reel.destination import Destination
 from gaoneng.reel.edit import Edit, choose_form, lay_out
-from gaoneng.reel.encoders import whole_encoder
+from gaoneng.reel.encoders import SOFTWARE, whole_encoder
 from gaoneng.reel.mux import CONTAINERS, write_reel
 from gaoneng.reel.names import chapter_name
 from gaoneng.reel.posts import Post, posts_of
-from gaoneng.reel.render import Effects
+from gaoneng.reel.render import Effects, Renderer
 from gaoneng.reel.soundtrack import Soundtrack
 from gaoneng.reel.takes import PlacedTake, Take, placed_in, takes_of
 from gaoneng.reel.treatment import Shape, Treatment
@@ -91,12 +92,14 @@ def cut_reels(
     video: Video | None = None,
     attachments: Mapping[Path, Attachment] | None = None,
     exact: bool = True,
+    pool: Pool | None = None,
     progress: Progress = LOGGED,
 ) -> list[Reel]:
     """Write `clips`, given best first, as one reel in time order or as a file each.
 
     `video` has the comments and speech. Unless `exact`, the clips' bounds may move by up to
     `SLACK` seconds to save encoding. All the files appear together, `attachments` among them.
+    Frames are encoded on `pool`, or else on this machine.
     """
     run = _Run(video or Video(footage.paths[0].stem, NO_COMMENTS), treatment, progress)
     is_loose = not exact and all(map(run.copies, treatment.shapes))
@@ -111,13 +114,24 @@ def cut_reels(
         ]
     else:
         cuts = [_Cut(destination.path, takes, posts, run)]
-    run.whole = sum(edit.duration for cut in cuts for edit in cut.edits.values())
+    edits = [
+        (edit, partial(cut.effects, shape)) for cut in cuts for shape, edit in cut.edits.items()
+    ]
+    seconds = sum(edit.duration for edit, _ in edits)
+    if pool and treatment.encoder != SOFTWARE:
+        progress.status(f"Encoding here with {treatment.encoder}, as workers use only x264.")
+        pool = None
+
+    def report(share: float) -> None:
+        progress.update("cutting", share * seconds, seconds)
+
     targets = [*(path for cut in cuts for path in cut.targets), *(attachments or ())]
     with destination.drafts(targets, footage.paths[0]) as drafts:
-        reels = [reel for cut in cuts for reel in cut.write(drafts)]
+        with Renderer(edits, report, pool) as renderer:
+            reels = [reel for cut in cuts for reel in cut.write(renderer, drafts)]
         for path, attachment in (attachments or {}).items():
             drafts[path].write_bytes(attachment(reels, drafts).encode())
-        progress.update("cutting", run.whole, run.whole)
+        report(1)
     if run.draws and (missing := run.lettering.missing):
         progress.note(f"Text is drawn without the characters that no font has: {missing[-20:]}")
     return reels
@@ -130,9 +144,6 @@ class _Run:
     video: Video
     treatment: Treatment
     progress: Progress
-    done: float = 0
-    whole: float = 0
-    """Seconds of reels."""
 
     @cached_property
     def lettering(self) -> Lettering:
@@ -152,9 +163,6 @@ class _Run:
     def copies(self, shape: Shape) -> bool:
         return not (self.burns(shape) or self.treatment.reencode)
 
-    def report(self, length: float, share: float) -> None:
-        self.progress.update("cutting", self.done + share * length, self.whole)
-
 
 class _Cut:
     """Clips that share a file: that file in each shape, and those that go beside it."""
@@ -168,6 +176,8 @@ class _Cut:
         }
         self.edits = {shape: self._edit(shape, path) for shape in treatment.shapes}
         self._first = self.edits[treatment.shapes[0]]
+        # The cover is picked from frames that are decoded anyway, if all are.
+        self._watched = next((s for s, edit in self.edits.items() if not edit.form.model), None)
         self._placed: list[PlacedTake] = list(placed_in(self._first, takes))
         self._texts = self._sidecars() if treatment.srt or treatment.xml else {}
         shared = {kind: path.with_suffix(f".{kind}") for kind in self._texts}
@@ -181,9 +191,16 @@ class _Cut:
         beside = (path for each in self._beside.values() for path in each.values())
         return list(dict.fromkeys([*self._paths.values(), *beside]))
 
-    def write(self, drafts: Mapping[Path, Path]) -> list[Reel]:
+    def effects(self, shape: Shape) -> Effects:
+        if not self._run.draws:
+            return Effects()
+        effects = self._dresser.effects(shape, self.edits[shape].form.picture)
+        is_watched = self._run.treatment.cover and shape == self._watched
+        return effects._replace(cover=self._dresser.picker) if is_watched else effects
+
+    def write(self, renderer: Renderer, drafts: Mapping[Path, Path]) -> list[Reel]:
         try:
-            self._write_videos(drafts)
+            self._write_videos(renderer, drafts)
             if self._run.treatment.cover:
                 for shape, beside in self._beside.items():
                     self._dresser.write_cover(shape, drafts[beside["cover"]])
@@ -197,8 +214,8 @@ class _Cut:
             drafts[next(iter(self._beside.values()))[kind]].write_bytes(text.encode())
         return list(map(self._reel, self.edits))
 
-    def _write_videos(self, drafts: Mapping[Path, Path]) -> None:
-        run, treatment = self._run, self._run.treatment
+    def _write_videos(self, renderer: Renderer, drafts: Mapping[Path, Path]) -> None:
+        treatment = self._run.treatment
         soundtrack = Soundtrack.of(self._first)
         if soundtrack and treatment.even_loudness:
             clips = [take.stretches for take in self._takes]
@@ -206,16 +223,9 @@ class _Cut:
         # A chapter list must start at zero, so the title belongs to the first clip.
         starts = [0, *(each.ticks[0] for each in self._placed[1:])]
         chapters = [*zip(starts, (chapter_name(take.clip) for take in self._takes), strict=True)]
-        # The cover is picked from frames that are decoded anyway, if all are.
-        watched = next((shape for shape, edit in self.edits.items() if not edit.form.model), None)
         for shape, edit in self.edits.items():
-            effects = self._dresser.effects(shape, edit.form.picture) if run.draws else Effects()
-            if treatment.cover and shape == watched:
-                effects = effects._replace(cover=self._dresser.picker)
-            report = partial(run.report, edit.duration)
-            write_reel(edit, effects, soundtrack, chapters, drafts[self._paths[shape]], report)
-            run.done += edit.duration
-        if treatment.cover and not watched:
+            write_reel(edit, renderer, soundtrack, chapters, drafts[self._paths[shape]])
+        if treatment.cover and not self._watched:
             self._dresser.look_for_cover()
 
     @cached_property

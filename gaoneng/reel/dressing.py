@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 from pathlib import Path
 
 from PIL.Image import Image
@@ -14,12 +15,12 @@ from gaoneng.media.framing import AS_SHOT, Box, Framing
 from gaoneng.media.picture import Picture, as_image, conform
 from gaoneng.media.stills import still, within_bars
 from gaoneng.reel.captions import CaptionOverlay, Headline, spoken_in
-from gaoneng.reel.cover import EVERY, CoverPicker, write_cover
+from gaoneng.reel.cover import EVERY, CoverJudge, CoverPicker, write_cover
 from gaoneng.reel.danmaku import DanmakuOverlay, shown_comments
 from gaoneng.reel.layout import Layout
 from gaoneng.reel.lettering import Lettering
 from gaoneng.reel.render import Effects
-from gaoneng.reel.sprites import Overlay, burn
+from gaoneng.reel.sprites import Overlay, Screens, burn
 from gaoneng.reel.style import box_of
 from gaoneng.reel.takes import Take
 from gaoneng.reel.title import TitleCard
@@ -49,7 +50,8 @@ class Dresser:
 
     @cached_property
     def picker(self) -> CoverPicker:
-        return CoverPicker(self.takes[self.best].clip.span, self._within_bars, self.comments.times)
+        clip = self.takes[self.best].clip.span
+        return CoverPicker(CoverJudge(clip, self._within_bars, self.comments.times))
 
     def framing(self, shape: Shape, *, trimmed: bool = False) -> Framing:
         if shape == "wide":
@@ -98,7 +100,8 @@ class Dresser:
         picture = stretch.picture(rank).plain(vertical=shape == "vertical")
         effects = self.effects(shape, picture)
         frames = conform([still(stretch, rank)], stretch.picture(rank), picture, effects.framing)
-        (frame,) = burn(frames, [time], effects.overlays[place] if effects.overlays else ())
+        overlays = effects.overlays[place] if effects.overlays else ()
+        (frame,) = burn(frames, Screens(overlays, [time]))
         picture.colour.tag(frame)
         return as_image(frame, picture)
 
@@ -114,9 +117,10 @@ class Dresser:
             for piece in stretch.frames.pieces(stretch.ranks, lambda _: False):
                 ranks = piece.ranks[::step]
                 times = [stretch.offset + stretch.frames.times[rank] for rank in ranks]
-                frames = stretch.decode(list(stretch.read(piece)), ranks, threads=0)
-                for frame, time in zip(frames, times, strict=True):
-                    self.picker.see(frame, time, stretch.picture(ranks[0]))
+                frames = stretch.load(piece, ranks).decode(threads=0)
+                pictures = repeat(stretch.picture(ranks[0]))
+                ratings = map(self.picker.judge.rate, frames, times, ranks, pictures)
+                self.picker.consider(ratings, stretch)
 
     @property
     def _stretches(self) -> list[Stretch]:

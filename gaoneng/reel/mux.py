@@ -1,6 +1,6 @@
 """Writing a reel's frames, sound and chapters into one file."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from fractions import Fraction
 from heapq import merge
@@ -13,7 +13,7 @@ from av.container import OutputContainer
 from gaoneng.media.container import REEL_MARK, Packet
 from gaoneng.media.track import BITSTREAMS, packet_of
 from gaoneng.reel.edit import Edit
-from gaoneng.reel.render import Effects, Renderer
+from gaoneng.reel.render import Renderer
 from gaoneng.reel.soundtrack import FRAME, Soundtrack
 
 if TYPE_CHECKING:
@@ -36,14 +36,13 @@ CONTAINERS = {
 
 def write_reel(
     edit: Edit,
-    effects: Effects,
+    renderer: Renderer,
     soundtrack: Soundtrack | None,
     chapters: Sequence[tuple[int, str]],
     path: Path,
-    report: Callable[[float], None],
 ) -> None:
     """`chapters` has the tick at which each one starts, and its title."""
-    with _created(path) as container, Renderer(edit, effects, report) as renderer:
+    with _created(path) as container:
         packets = _picture_packets(edit, renderer, _add_picture_stream(container, edit))
         if soundtrack:
             audio = container.add_stream("aac")
@@ -110,7 +109,7 @@ def _picture_packets(edit: Edit, renderer: Renderer, stream: av.VideoStream) -> 
     # across joins of pieces with and without B-frames.
     lead_in = range(-_reordering(edit) * edit.clock.per_frame, 0, edit.clock.per_frame)
     decoded, time_base = iter([*lead_in, *shown]), Fraction(1, edit.clock.per_second)
-    for shot, frame in renderer.frames():
+    for shot, frame in renderer.frames(edit):
         packet = packet_of(frame.data)
         packet.stream, packet.time_base, packet.is_keyframe = stream, time_base, frame.is_key
         tick = shot.ticks[frame.place]

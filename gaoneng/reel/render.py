@@ -1,20 +1,18 @@
-"""Making a reel's coded frames and sound, on every core and in the order that they are written."""
+"""Making reels' coded frames and sound, side by side and in the order that they are written."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from itertools import repeat, takewhile
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import takewhile
 from queue import Empty, SimpleQueue
 from threading import Event
 from typing import TYPE_CHECKING, NamedTuple, Self
 
-import av
-
 from gaoneng.media.bitstream import Coded
 from gaoneng.media.framing import AS_SHOT, Framing
-from gaoneng.media.picture import conform
-from gaoneng.parallel import cores
+from gaoneng.parallel import POLL, Pool, cores, in_order
 from gaoneng.reel.edit import Edit, Shot
+from gaoneng.reel.encoding_task import EncodingTask, Tally
 
 if TYPE_CHECKING:
     from gaoneng.reel.cover import CoverPicker
@@ -25,7 +23,7 @@ if TYPE_CHECKING:
 # Decoding one piece keeps only so many cores busy, and each encoder holds frames in memory.
 MOST_PIECES_AT_ONCE = 4
 MOST_THREADS = 16  # for one codec; x265 refuses more
-POLL = 0.1  # seconds between reports while waiting
+MOST_BYTES = 256 << 20  # of the pieces that wait to be encoded
 ENCODING_COST = 30  # an encoded frame takes as long as so many copied ones
 
 
@@ -35,49 +33,65 @@ class Effects(NamedTuple):
     overlays: Sequence[Sequence[Overlay]] = ()
     """For each of the edit's stretches, if any has some."""
     cover: CoverPicker | None = None
-    """It is shown the frames that are decoded."""
+    """It is told the ratings of the frames that are decoded."""
 
 
 class Renderer:
-    """Leaving its `with` block stops every thread within a frame or so.
+    """Encodes on `pool`, or else on threads. It runs ahead from one reel into the next.
 
-    Only the calling thread reads the picture's files and calls `report`, with the share done.
+    `reels` has each edit in turn, with a function that gives its effects. Only the calling thread
+    reads the picture's files and calls `report`, with the share done. Leaving the `with` block
+    stops every thread within a frame or so.
     """
 
-    def __init__(self, edit: Edit, effects: Effects, report: Callable[[float], None]) -> None:
-        self._edit, self._effects, self._report = edit, effects, report
-        self._encodes = deque(shot for shot in edit.shots if not shot.piece.copied)
-        self._at_once = max(1, min(len(self._encodes), MOST_PIECES_AT_ONCE, cores()))
+    def __init__(
+        self,
+        reels: Sequence[tuple[Edit, Callable[[], Effects]]],
+        report: Callable[[float], None],
+        pool: Pool | None = None,
+    ) -> None:
+        self._report = report
+        shots = [shot for edit, _ in reels for shot in edit.shots]
+        encodes = sum(not shot.piece.copied for shot in shots)
+        at_once = max(1, min(encodes, MOST_PIECES_AT_ONCE, cores()))
         # Spare threads keep the cores busy when one piece outlasts the rest.
-        self._threads = min(cores(), 2 * cores() // self._at_once, MOST_THREADS)
-        self._pool = ThreadPoolExecutor(self._at_once)
-        self._background = ThreadPoolExecutor(1)
+        self._threads = min(cores(), 2 * cores() // at_once, MOST_THREADS)
+        self._local, self._background = ThreadPoolExecutor(at_once), ThreadPoolExecutor(1)
         self._stop = Event()
-        self._made = {id(shot): 0 for shot in edit.shots}
+        self._started: deque[tuple[Tally, CoverPicker | None]] = deque()
+        self._done, self._whole = 0, sum(map(_cost, shots))
+        self._encoded = in_order(
+            EncodingTask.run,
+            self._tasks(reels),
+            EncodingTask.size,
+            pool or Pool(self._local, at_once, MOST_BYTES),
+            self._report_progress,
+        )
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self._stop.set()
-        self._pool.shutdown(cancel_futures=True)
+        for tally, _picker in self._started:
+            tally.is_stopped = True
+        self._encoded.close()
+        self._local.shutdown()
         self._background.shutdown()
 
-    def frames(self) -> Iterator[tuple[Shot, Coded]]:
-        """Every frame, in decoding order."""
-        started: deque[Future[list[Coded]]] = deque()
-        for shot in self._edit.shots:
-            while self._encodes and len(started) < 4 * self._at_once:
-                ahead = self._encodes.popleft()
-                coded = list(ahead.stretch.read(ahead.piece))
-                started.append(self._pool.submit(self._encode, ahead, coded))
+    def frames(self, edit: Edit) -> Iterator[tuple[Shot, Coded]]:
+        """Every frame of the edit whose turn it is, in decoding order."""
+        for shot in edit.shots:
             if shot.piece.copied:
-                frames: Iterable[Coded] = self._counted(shot, shot.stretch.copy(shot.piece))
+                frames: Iterable[Coded] = shot.stretch.copy(shot.piece)
             else:
-                while not wait([started[0]], POLL).done:
-                    self._report_progress()
-                frames = started.popleft().result()
+                frames, ratings = next(self._encoded)
+                _, picker = self._started.popleft()
+                if picker:
+                    picker.consider(ratings, shot.stretch)
+                self._done += _cost(shot)
             for frame in frames:
+                self._done += shot.piece.copied
                 if frame.is_key:
                     self._report_progress()
                 yield shot, frame
@@ -88,7 +102,7 @@ class Renderer:
 
         def make() -> None:
             try:
-                for frame in self._until_stopped(frames):
+                for frame in takewhile(lambda _: not self._stop.is_set(), frames):
                     made.put(frame)
             finally:
                 made.put(None)
@@ -106,41 +120,41 @@ class Renderer:
 
         return take(self._background.submit(make))
 
-    def _encode(self, shot: Shot, coded: list[tuple[int, bytes]]) -> list[Coded]:
-        encoder = self._edit.form.encoder
-        assert encoder
-        pictures = self._until_stopped(self._pictures(shot, coded))
-        return list(self._counted(shot, encoder.encode(pictures, self._threads)))
+    def _tasks(self, reels: Sequence[tuple[Edit, Callable[[], Effects]]]) -> Iterator[EncodingTask]:
+        for edit, effects_of in reels:
+            encodes = [shot for shot in edit.shots if not shot.piece.copied]
+            effects = effects_of() if encodes else Effects()
+            for shot in encodes:
+                task = self._task(edit, shot, effects)
+                self._started.append((task.tally, effects.cover))
+                yield task
 
-    def _pictures(self, shot: Shot, coded: list[tuple[int, bytes]]) -> Iterator[av.VideoFrame]:
-        stretch, target = shot.stretch, self._edit.form.picture
-        card, framing, overlays, cover = self._effects
-        start, per_second = stretch.in_video.start, self._edit.clock.per_second
+    def _task(self, edit: Edit, shot: Shot, effects: Effects) -> EncodingTask:
+        stretch, screens = shot.stretch, None
+        start, per_second = stretch.in_video.start, edit.clock.per_second
         times = [start + (tick - shot.start) / per_second for tick in shot.ticks]
-        source = stretch.picture(shot.ranks[0])
-        decoded = stretch.decode(coded, shot.ranks, self._threads)
-        if cover and not shot.is_title:
-            decoded = cover.watch(decoded, times, source)
-        frames = conform(decoded, source, target, framing)
-        if card and shot.is_title:
-            return repeat(card.over(next(frames)), len(shot.ticks))
-        if overlays:
-            from gaoneng.reel.sprites import burn
+        if effects.overlays and not shot.is_title:
+            from gaoneng.reel.sprites import Screens
 
-            return burn(frames, times, overlays[self._edit.stretches.index(stretch)])
-        return frames
-
-    def _until_stopped[Item](self, items: Iterable[Item]) -> Iterator[Item]:
-        return takewhile(lambda _: not self._stop.is_set(), items)
-
-    def _counted(self, shot: Shot, frames: Iterable[Coded]) -> Iterator[Coded]:
-        for frame in frames:
-            self._made[id(shot)] += 1
-            yield frame
+            screens = Screens(effects.overlays[edit.stretches.index(stretch)], times)
+        assert edit.form.encoder
+        return EncodingTask(
+            stretch.load(shot.piece, shot.ranks),
+            times,
+            stretch.picture(shot.ranks[0]),
+            effects.framing,
+            edit.form.encoder,
+            self._threads,
+            effects.card if shot.is_title else None,
+            screens,
+            effects.cover.judge if effects.cover and not shot.is_title else None,
+            Tally(),
+        )
 
     def _report_progress(self) -> None:
-        done = total = 0
-        for shot in self._edit.shots:
-            cost = 1 if shot.piece.copied else ENCODING_COST
-            done, total = done + cost * self._made[id(shot)], total + cost * len(shot.ticks)
-        self._report(done / total)
+        under_way = ENCODING_COST * sum(tally.frames for tally, _ in self._started)
+        self._report((self._done + under_way) / self._whole)
+
+
+def _cost(shot: Shot) -> int:
+    return len(shot.ticks) * (1 if shot.piece.copied else ENCODING_COST)

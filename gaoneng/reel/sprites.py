@@ -1,7 +1,10 @@
 """Painting small RGBA images on 8-bit 4:2:0 frames."""
 
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Protocol
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Protocol
 
 import av
 import numpy as np
@@ -16,15 +19,25 @@ class Sprite:
 
     def __init__(self, image: Image.Image, matrix: int, opacity: float = 1) -> None:
         self.width, self.height = image.size
-        self._layers = []
+        self._image, self._matrix, self._opacity = image, matrix, opacity
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Lettering is mostly clear, so it deflates well."""
+        pixels = zlib.compress(self._image.tobytes(), 1)
+        return _inflated, (pixels, self._image.size, self._matrix, self._opacity)
+
+    @cached_property
+    def _layers(self) -> list[tuple[NDArray[np.uint16], NDArray[np.uint16]]]:
+        layers = []
         # Halving weighs each pixel's colour by its alpha, so the clear ones tint nothing.
-        for each, planes in ((image, [0]), (image.reduce(2), [1, 2])):
+        for each, planes in ((self._image, [0]), (self._image.reduce(2), [1, 2])):
             pixels = np.asarray(each, np.float32)
-            keep = np.rint(256 - pixels[..., 3] * np.float32(opacity * 256 / 255))
-            for *weights, black in _to_yuv(matrix)[planes]:
+            keep = np.rint(256 - pixels[..., 3] * np.float32(self._opacity * 256 / 255))
+            for *weights, black in _to_yuv(self._matrix)[planes]:
                 value = sum(pixels[..., n] * weight for n, weight in enumerate(weights)) + black
                 add = (256 - keep) * value + 128
-                self._layers.append((keep.astype(np.uint16), add.astype(np.uint16)))
+                layers.append((keep.astype(np.uint16), add.astype(np.uint16)))
+        return layers
 
     def paint(self, planes: Sequence[NDArray[np.uint8]], left: int, top: int) -> None:
         for shift, plane, (keep, add) in zip((0, 1, 1), planes, self._layers, strict=True):
@@ -46,13 +59,28 @@ class Overlay(Protocol):
         """What is on screen at each of these rising times in the video."""
 
 
+@dataclass(frozen=True)
+class Screens:
+    """What some overlays show at each of some times, the last on top. It is drawn as it is read."""
+
+    overlays: Sequence[Overlay]
+    times: Sequence[float]
+
+    def __iter__(self) -> Iterator[list[Placed]]:
+        layers = [each.during(self.times) for each in self.overlays]
+        return ([placed for layer in layers for placed in next(layer)] for _ in self.times)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another machine gets them ready drawn, as its fonts may differ."""
+        return list, (list(self),)
+
+
 def burn(
-    frames: Iterable[av.VideoFrame], times: Sequence[float], overlays: Sequence[Overlay]
+    frames: Iterable[av.VideoFrame], screens: Iterable[Sequence[Placed]]
 ) -> Iterator[av.VideoFrame]:
-    """Frames with the overlays painted on them, the last on top."""
-    screens = [each.during(times) for each in overlays]
-    for frame in frames:
-        if not any(layers := [next(each) for each in screens]):
+    """Each frame with its screen painted on it."""
+    for frame, screen in zip(frames, screens, strict=False):
+        if not screen:
             yield frame
             continue
         # A copy, since the decoder still predicts from its own frames.
@@ -60,10 +88,13 @@ def burn(
         planes = _planes(painted)
         for plane, source in zip(planes, _planes(frame), strict=True):
             plane[:] = source
-        for layer in layers:
-            for sprite, left, top in layer:
-                sprite.paint(planes, left, top)
+        for sprite, left, top in screen:
+            sprite.paint(planes, left, top)
         yield painted
+
+
+def _inflated(pixels: bytes, size: tuple[int, int], matrix: int, opacity: float) -> Sprite:
+    return Sprite(Image.frombytes("RGBA", size, zlib.decompress(pixels)), matrix, opacity)
 
 
 def _planes(frame: av.VideoFrame) -> list[NDArray[np.uint8]]:

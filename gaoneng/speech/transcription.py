@@ -2,6 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
 
 from gaoneng.media.footage import Footage
 from gaoneng.media.listening import RATE, Sound, sound_of
@@ -31,10 +34,25 @@ def unheard(wanted: Span, heard: Sequence[Span]) -> Iterator[Span]:
         reached = max(reached, end)
 
 
-def transcribed(
-    footage: Footage, wanted: Span, free: Span, recognise: Recogniser
-) -> Iterator[Speech]:
-    """Each window's speech. To cut no word, they may reach a little further, within `free`."""
+class Window(NamedTuple):
+    """A stretch that starts and ends in a pause."""
+
+    span: Span
+    spoken: list[Span]
+    """Its utterances, and any just after it. Empty if there is nothing to transcribe."""
+    sound: Sound
+
+    def speech(self, recognise: Recogniser) -> Speech:
+        (start, end), spoken = self.span, self.spoken
+        if not spoken:
+            return Speech.of([], [self.span])
+        last = min(max(each.end for each in spoken if each.start < end) + MARGIN, end)
+        words = _words(self.sound, Span(start, last), spoken, recognise)
+        return Speech.of(cues_of(list(_voiced(words, spoken, last)), end), [self.span])
+
+
+def windows_of(footage: Footage, wanted: Span, free: Span) -> Iterator[Window]:
+    """To cut no word, they may reach a little further than is wanted, within `free`."""
     at = _pause_before(footage, wanted.start, free.start)
     while at < wanted.end - 1e-3:
         window = Span(at, min(at + WINDOW, free.end))
@@ -44,12 +62,10 @@ def transcribed(
             # No model hears silence or music, so none can invent words for it.
             voice = spoken[0].start if spoken else window.end  # one may be just beginning
             end = round(voice - MARGIN * (voice < free.end), 3)
-            yield Speech.of([], [Span(at, end)])
+            yield Window(Span(at, end), [], np.empty(0, np.float32))
         else:
             end = round(_window_end(sound, spoken, window, wanted.end, free.end), 3)
-            last = min(max(each.end for each in spoken if each.start < end) + MARGIN, end)
-            words = _words(sound, Span(at, last), spoken, recognise)
-            yield Speech.of(cues_of(list(_voiced(words, spoken, last)), end), [Span(at, end)])
+            yield Window(Span(at, end), spoken, sound)
         at = max(end, at + 1e-3)
 
 

@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from threading import Lock
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from gaoneng.errors import GaonengError
 from gaoneng.extras import require_extra
 from gaoneng.media.listening import RATE, Sound
 from gaoneng.parallel import cores
 from gaoneng.pretrained import Pretrained, converted_folder, model_name
-from gaoneng.progress import Progress
+from gaoneng.progress import QUIET, Progress
 from gaoneng.speech.wording import Script, in_script
 from gaoneng.timeline.cues import Word
 
@@ -37,20 +41,34 @@ class _Original(Pretrained):
         self._load(self._library.AutoFeatureExtractor).save_pretrained(draft / "model")
 
 
-class Whisper:
-    """The model is fetched and loaded only when there is something to transcribe."""
+class _MelFilters(NamedTuple):
+    """Multiplies without BLAS, whose rounding depends on its threads and can change the words."""
 
-    def __init__(self, name: str | None, language: str | None, progress: Progress) -> None:
-        self._name, self._language, self._progress = name, language, progress
+    weights: NDArray[np.float32]
+
+    def __matmul__(self, spectrum: NDArray[np.float32]) -> Any:
+        return np.einsum("mf,ft->mt", self.weights, np.ascontiguousarray(spectrum))
+
+
+class _Model:
+    """It is fetched and loaded only when there is something to transcribe."""
+
+    def __init__(self, name: str | None, threads: int, progress: Progress) -> None:
+        self.name, self._threads, self._progress = name, threads, progress
+        self.lock = Lock()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker gets only the name, which must not depend on whether it has a GPU."""
+        return _kept_model, (self.name or CPU_MODEL,)
 
     @cached_property
-    def _model(self) -> Any:
+    def loaded(self) -> Any:
         require_extra("speech", "Transcribing")
         import ctranslate2
         from faster_whisper import WhisperModel
 
         has_gpu = ctranslate2.get_cuda_device_count() > 0
-        name = self._name or (GPU_MODEL if has_gpu else CPU_MODEL)
+        name = self.name or (GPU_MODEL if has_gpu else CPU_MODEL)
         name = model_name(f"openai/whisper-{name}" if _SIZE.fullmatch(name) else name, CPU_MODEL)
         is_converted = Path(name, "model.bin").exists() or re.search("faster-|ct2", name)
         if not (is_converted or (folder := converted_folder(name)).is_dir()):
@@ -60,32 +78,61 @@ class Whisper:
             model = WhisperModel(
                 name if is_converted else str(folder),
                 compute_type="auto" if has_gpu else "int8",
-                cpu_threads=cores(),
+                cpu_threads=self._threads,
             )
         except Exception as error:  # the loader uses many libraries, each with its own errors
             cause = str(error).strip().split("\n")[0][:160]
             raise GaonengError(f"{name} cannot be loaded ({cause}); see --speech-model") from None
-        if self._language and self._language not in model.supported_languages:
-            raise GaonengError(
-                f"{name} has no language {self._language}; give a code like zh or en"
-            )
+        model.feature_extractor.mel_filters = _MelFilters(model.feature_extractor.mel_filters)
         return model
+
+
+@lru_cache(1)
+def _kept_model(name: str) -> _Model:
+    """A worker's, kept from task to task. With 0 threads, its OMP_NUM_THREADS says how many."""
+    return _Model(name, 0, QUIET)
+
+
+class Whisper:
+    """A copy shares the model, and settles on a language by itself."""
+
+    def __init__(self, name: str | None, language: str | None, progress: Progress) -> None:
+        self._model = _Model(name, cores(), progress)
+        self.language = language
+        """As given, or once the model is sure of it."""
+        self.tried = frozenset[str]()
+        """The languages that it has transcribed in."""
 
     def _language_of(self, sound: Sound, script: Script) -> str:
         """The viewers' language is believed until the model is sure, as it then stays."""
-        if self._language or not self._model.model.is_multilingual:
-            return self._language or "en"
-        heard, chance, _ = self._model.detect_language(sound)
+        model = self._model.loaded
+        if self.language and self.language not in model.supported_languages:
+            raise GaonengError(
+                f"{self._model.name} has no language {self.language}; give a code like zh or en"
+            )
+        if self.language or not model.model.is_multilingual:
+            return self.language or "en"
+        heard, chance, _ = model.detect_language(sound)
         if chance >= SURE_OF_LANGUAGE or heard == script.language:
-            self._language = heard
-        return str(self._language or script.language or heard)
+            self.language = heard
+        return str(self.language or script.language or heard)
 
     def words(self, sound: Sound, start: float, script: Script, hints: Sequence[str]) -> list[Word]:
         """`start` is when the sound begins. `hints` are names and terms that may be in it."""
-        model = self._model
-        language = self._language_of(sound, script)
+        with self._model.lock:
+            language = self._language_of(sound, script)
+            self.tried |= {language}
+            words = self._words_in(language, sound, start, hints)
+        return in_script(words, script) if language == "zh" else words
+
+    def _words_in(
+        self, language: str, sound: Sound, start: float, hints: Sequence[str]
+    ) -> list[Word]:
+        from ctranslate2 import set_random_seed
+
+        set_random_seed(0)  # a second try samples, and must come out alike on any machine
         hinted = ("、" if language in ("zh", "ja") else ", ").join(hints)
-        segments, _ = model.transcribe(
+        segments, _ = self._model.loaded.transcribe(
             sound,
             language,
             beam_size=1,
@@ -96,14 +143,13 @@ class Whisper:
             hotwords=hinted or None,
             word_timestamps=True,
         )
-        words = [
+        return [
             Word(round(start + float(word.start), 3), round(start + float(word.end), 3), word.word)
             for segment in _up_to(segments, len(sound) / RATE - LAST_WORD)
             if not _INVENTED.search(segment.text) and segment.compression_ratio < 3
             for word in segment.words
             if word.word.strip()
         ]
-        return in_script(words, script) if language == "zh" else words
 
 
 def _up_to(segments: Iterable[Any], seconds: float) -> Iterator[Any]:

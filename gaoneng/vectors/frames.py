@@ -64,13 +64,13 @@ class Frame:
             frames, rank = stretch.frames, stretch.ranks[0]
             if self.time - stretch.keyframe(rank).time <= KEYFRAME_REACH:
                 rank = frames.ranks[frames.key_before(rank)]
-            coded = list(stretch.read(frames.encode(range(rank, rank + 1))))
+            loaded = stretch.load(frames.encode(range(rank, rank + 1)), [rank])
             picture = stretch.picture(rank)
             plain = picture.plain()
             scale = min(side / min(plain.width, plain.height), 1)
             width, height = (2 * round(scale * each / 2) for each in (plain.width, plain.height))
             small = replace(plain, width=width, height=height)
-            (frame,) = conform(stretch.decode(coded, [rank], threads=0), picture, small)
+            (frame,) = conform(loaded.decode(threads=0), picture, small)
         except GaonengError, av.FFmpegError, IndexError:
             raise Unreadable(f"{self.path} cannot be decoded at {clock(self.time)}") from None
         return frame.to_image()

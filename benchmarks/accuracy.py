@@ -16,7 +16,7 @@ from gaoneng.evaluate import metrics, protocols
 from gaoneng.evaluate.protocols import TEN_SHORT_CLIPS, Fold, Prediction, second_ap
 from gaoneng.methods.base import Setup
 from gaoneng.methods.reaction import wording
-from gaoneng.methods.reaction.features import NAMES, Features
+from gaoneng.methods.reaction.features import EVERY_FEATURE, NAMES, Features
 from gaoneng.methods.reaction.kind import kind_of
 from gaoneng.methods.reaction.method import Reaction
 from gaoneng.methods.reaction.signals import PHRASE_SIGNALS
@@ -46,7 +46,8 @@ Judged = dict[Example, tuple[float, float]]
 @cache
 def _features(video: Video, without: tuple[str, ...]) -> Features:
     features = Features(video, kind_of(video))
-    features.matrix[[name.split()[0] in without for name in NAMES]] = 0
+    left_out = [name.split()[0] in without for name in NAMES]
+    features.series[np.compress(left_out, EVERY_FEATURE[0])] = 0
     return features
 
 

@@ -1,9 +1,26 @@
 """Small numerical helpers."""
 
+import os
+from collections.abc import Callable, Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+
+MOST_THREADS = 4  # each has temporary arrays of its own
+
+
+def in_threads[Batch, Result](
+    work: Callable[[Batch], Result], batches: Sequence[Batch]
+) -> list[Result]:
+    """`map`, on several cores as far as `work` is done by numpy. A few batches need no threads."""
+    if len(batches) <= MOST_THREADS:
+        return list(map(work, batches))
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(min(os.process_cpu_count() or 1, MOST_THREADS)) as pool:
+        return list(pool.map(work, batches))
 
 
 def quantile(values: NDArray[np.number], share: float = 0.5) -> float:
@@ -30,6 +47,12 @@ def smoothed(values: NDArray[np.number], width: float) -> Floats:
 def stable_order(numbers: NDArray[np.intp]) -> NDArray[np.intp]:
     """A stable argsort of numbers under 2**31, several times faster than numpy's."""
     return np.sort(numbers << 32 | np.arange(len(numbers))) & 0xFFFFFFFF
+
+
+def ranges(starts: NDArray[np.intp], stops: NDArray[np.intp]) -> NDArray[np.intp]:
+    """The numbers from each start up to its stop, one range after another."""
+    sizes = stops - starts
+    return np.repeat(stops - np.cumsum(sizes), sizes) + np.arange(sizes.sum())
 
 
 def changes(values: NDArray[np.generic]) -> NDArray[np.bool_]:

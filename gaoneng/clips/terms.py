@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from gaoneng.numerics import among, changes
+from gaoneng.numerics import among, changes, in_threads
 from gaoneng.text.stopwords import FUNCTION_CHARACTERS, STOP_WORDS
 from gaoneng.text.tokens import Hashes, Tokens, is_syllable, locate, slots, terms_of
 from gaoneng.timeline.video import Video
@@ -13,13 +13,14 @@ from gaoneng.timeline.video import Video
 CHANCE = 1.0  # of the log-likelihood ratio of a term's count
 
 _BITS = 18
-# Counted once a video, though choosing clips and giving them titles both need it.
+# Counted once a video, though choosing clips and giving them titles both need it. Only the last
+# video's are kept, as they take 2 MiB.
 _COPIES: WeakKeyDictionary[Video, NDArray[np.intp]] = WeakKeyDictionary()
 _FUNCTION = np.sort(locate(" ".join([*FUNCTION_CHARACTERS, *filter(str.isascii, STOP_WORDS)]))[0])
 
 
-def _slots_used(tokens: Tokens) -> Hashes:
-    return slots(terms_of(tokens.ids), _BITS)
+def _count_slots(tokens: Tokens) -> NDArray[np.intp]:
+    return np.bincount(slots(terms_of(tokens.ids), _BITS), minlength=1 << _BITS)
 
 
 def is_content(video: Video, rows: slice) -> NDArray[np.bool_]:
@@ -36,15 +37,11 @@ class Terms:
         self.video = video
 
     def copies(self, terms: Hashes) -> NDArray[np.intp]:
-        if self.video not in _COPIES:
-            _COPIES[self.video] = sum(
-                (
-                    np.bincount(_slots_used(batch), minlength=1 << _BITS)
-                    for batch in self.video.tokens.batches()
-                ),
-                np.zeros(1 << _BITS, np.intp),
-            )
-        return _COPIES[self.video][slots(terms, _BITS)]
+        if (copies := _COPIES.get(self.video)) is None:
+            _COPIES.clear()
+            counts = in_threads(_count_slots, self.video.tokens.batches())
+            copies = _COPIES[self.video] = sum(counts, np.zeros(1 << _BITS, np.intp))
+        return copies[slots(terms, _BITS)]
 
     def surprises(self, tokens: Tokens, senders: NDArray[np.intp]) -> NDArray[np.float64]:
         """At each term's first place in a comment, how surprising the number who use it is."""

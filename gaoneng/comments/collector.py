@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from gaoneng.comments.limits import DAMAGE_ALLOWANCE, MAX_COMMENTS
 from gaoneng.comments.model import SCROLLING, WHITE, Comments
 from gaoneng.comments.source import Source
+from gaoneng.numerics import in_threads, ranges
 
 BOTTOM, TOP, REVERSE, POSITIONED, LAST_SCRIPTED = 4, 5, 6, 7, 9
 
@@ -21,6 +22,7 @@ MALFORMED = (LookupError, ValueError, TypeError, AttributeError, OverflowError)
 """What reading a field raises when the record is not as its format promises."""
 
 _CONTROLS = bytes([*range(9), 11, 12, *range(14, 32)])
+_FIT_IN_CACHE, _UNPACKED_AT_ONCE = 100_000, 10_000  # comments
 
 
 class Collector:
@@ -79,17 +81,23 @@ class Collector:
         seconds = np.asarray(times, np.float64)
         mode = _bounded(modes, size, LAST_SCRIPTED, SCROLLING)
         clean_texts, garbled = _strings(texts)
+        timed, plain = np.isfinite(seconds), mode < POSITIONED
+        keep = timed & plain
+        # Many strings that are made in one order and read in another miss the cache at every pass.
+        # So those of a large, unsorted file are packed, and made anew once they are sorted.
+        shuffled = (
+            self.records - size > _FIT_IN_CACHE and np.sum(seconds[1:] < seconds[:-1]) > size / 4
+        )
+        held = _packed if shuffled and keep.all() else _shared
         columns = (
             seconds,
-            _shared(clean_texts),
-            _shared(_strings(senders)[0]) if senders else np.full(size, "", object),
+            held(clean_texts),
+            held(_strings(senders)[0]) if senders else np.full(size, "", object),
             np.array(_strings(ids)[0], object) if ids else np.full(size, "", object),
             np.maximum(mode, SCROLLING).astype(np.uint8),
             _bounded(colours, size, 0xFFFFFFFF, WHITE).astype(np.uint32) & WHITE,
             np.full(size, automatic, np.bool_),
         )
-        timed, plain = np.isfinite(seconds), mode < POSITIONED
-        keep = timed & plain
         for batches, column in zip(self._columns, columns, strict=True):
             batches.append(column if keep.all() else column[keep])
         self._garbled += garbled
@@ -119,6 +127,8 @@ class Collector:
 
         def next_column() -> Any:
             # Popped, so that only one column is ever held twice.
+            if any(batch.dtype == np.uint16 for batch in self._columns[0]):
+                return _unpacked(self._columns.pop(0), order)
             column = np.concatenate(self._columns.pop(0))[order]
             return column.tolist() if column.dtype == object else column
 
@@ -197,6 +207,26 @@ def _string(value: object) -> str:
     # Halves of an emoji that were escaped one by one are joined; a lone half is replaced.
     whole = value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return re.sub(f"[{_CONTROLS.decode()}]", "", whole)
+
+
+def _packed(strings: Iterable[str]) -> NDArray[np.uint16]:
+    """As UTF-16, with a zero after each string."""
+    return np.frombuffer("\0".join([*strings, ""]).encode("utf-16-le"), "<u2")
+
+
+def _unpacked(batches: list[NDArray[Any]], order: NDArray[np.intp]) -> list[str]:
+    """The strings of batches, some of which are packed, in this order. The list is used up."""
+    units = np.concatenate([_packed(each) if each.dtype == object else each for each in batches])
+    batches.clear()
+    starts = np.append(0, np.flatnonzero(units == 0) + 1)
+
+    def strings_from(first: int) -> list[str]:
+        rows = order[first : first + _UNPACKED_AT_ONCE]
+        text = units.take(ranges(starts[rows], starts[rows + 1])).tobytes().decode("utf-16-le")
+        return text[:-1].split("\0")
+
+    pieces = in_threads(strings_from, range(0, len(order), _UNPACKED_AT_ONCE))
+    return list(chain.from_iterable(pieces))
 
 
 def _shared(strings: Sequence[str]) -> NDArray[np.object_]:

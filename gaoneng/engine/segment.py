@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from gaoneng.engine.interface import FIELDS, Documents, length_norm, strength
 from gaoneng.files import replacing
-from gaoneng.numerics import Floats, changes
+from gaoneng.numerics import Floats, changes, ranges
 
 SHORT_WINDOWS = 1 << 16  # in a segment with more, a posting takes four bytes
 _WINDOW_BITS = 20  # hold the windows of the longest video at the shortest step
@@ -68,9 +68,9 @@ class Batch:
         """The windows that are `kept`; with only `terms`, if given."""
         wanted = segment.terms if terms is None else terms
         firsts, ends = segment.find(wanted)
-        runs = _ranges(firsts, ends)
+        runs = ranges(firsts, ends)
         starts, stops = (segment.offsets[at].astype(np.intp) for at in (runs, runs + 1))
-        windows = segment.windows[_ranges(starts, stops)]
+        windows = segment.windows[ranges(starts, stops)]
         stays = np.flatnonzero(kept[windows])
         run_of = np.cumsum(stops - starts).searchsorted(stays, "right")
         renumbered = (np.cumsum(kept) - 1)[windows[stays]]
@@ -121,12 +121,6 @@ def _runs(tokens: Tokens, windows: int) -> tuple[NDArray[Any], ...]:
         np.diff(starts, append=len(ordered)),
         (ordered & _WINDOW_MASK).astype(_posting_type(windows)),
     )
-
-
-def _ranges(starts: Rows, stops: Rows) -> Rows:
-    """The numbers from each start up to its stop, one range after another."""
-    sizes = stops - starts
-    return np.repeat(stops - np.cumsum(sizes), sizes) + np.arange(sizes.sum())
 
 
 def _posting_type(windows: int) -> str:
@@ -199,7 +193,7 @@ class Segment(NamedTuple):
         self, firsts: Rows, ends: Rows, weights: Floats, is_text: NDArray[np.bool_]
     ) -> NDArray[Any]:
         """Each window's sum of weight × `strength`, over terms that `find` located."""
-        runs, each = _ranges(firsts, ends), ends - firsts
+        runs, each = ranges(firsts, ends), ends - firsts
         gains = strength(self.copies[runs], is_text.repeat(each)) * weights.repeat(each)
         postings = map(slice, self.offsets[firsts].tolist(), self.offsets[ends].tolist())
         windows = np.concatenate([self.windows[term] for term in postings], dtype=np.intp)

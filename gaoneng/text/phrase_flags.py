@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gaoneng.numerics import in_threads
 from gaoneng.text.lexicon import PHRASES
 from gaoneng.text.tokens import BREAK, Hashes, Tokens, extend, locate, slots
 
@@ -53,7 +54,7 @@ def token_flags(ids: Hashes) -> Flags:
     found = np.zeros(len(ids) + _LONGEST, np.uint32)
     places, grams = np.arange(len(ids)), ids
     for length, (begins, phrases, flags) in enumerate(_tables(), 1):
-        possible = np.flatnonzero(begins[slots(grams, _BITS)])
+        possible = np.flatnonzero(begins.take(slots(grams, _BITS)))
         places, grams = places[possible], grams[possible]
         nearest = np.searchsorted(phrases, grams).clip(max=len(phrases) - 1)
         matches = phrases[nearest] == grams
@@ -71,9 +72,11 @@ class Phrases(NamedTuple):
 
 
 def find_phrases(tokens: Tokens) -> Phrases:
-    flags, stock = [np.zeros(0, np.uint32)], [np.zeros(1, bool)]
-    for batch in tokens.batches():
+    def found_in(batch: Tokens) -> Phrases:
         each_token = token_flags(batch.ids)
-        flags.append(np.bitwise_or.reduceat(each_token, batch.breaks[:-1]))
-        stock.append((each_token[1:] & STOCK) > 0)
+        flags = np.bitwise_or.reduceat(each_token, batch.breaks[:-1])
+        return Phrases(flags, (each_token[1:] & STOCK) > 0)
+
+    opening = Phrases(np.zeros(0, np.uint32), np.zeros(1, bool))
+    flags, stock = zip(opening, *in_threads(found_in, tokens.batches()), strict=True)
     return Phrases(np.concatenate(flags), np.concatenate(stock))

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from gaoneng.numerics import in_threads
+
 Hashes = NDArray[np.uint32]
 
 BREAK = ord("\n")
@@ -18,7 +20,7 @@ _FIRST_EMOJI = 0x1F000
 _MULTIPLIER = np.uint32(0x9E3779B1)
 _PLACE_VALUES = np.cumprod(np.full(32, 0x01000193, np.uint32), dtype=np.uint32)
 _ALPHANUMERIC = np.array([code < 127 and chr(code).isalnum() for code in range(128)])
-_BATCH = 50_000  # comments; bounds the temporary arrays
+_BATCH = 20_000  # comments; bounds the temporary arrays
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,10 +32,11 @@ class Tokens:
 
     @classmethod
     def of(cls, folded: Sequence[str]) -> Tokens:
-        batches = ("\n".join(folded[at : at + _BATCH]) for at in range(0, len(folded), _BATCH))
-        ids = np.concatenate(
-            [np.full(1, BREAK, np.uint32), *(locate(text + "\n")[0] for text in batches)]
-        )
+        def ids_from(first: int) -> Hashes:
+            return locate("\n".join([*folded[first : first + _BATCH], ""]))[0]
+
+        batches = in_threads(ids_from, range(0, len(folded), _BATCH))
+        ids = np.concatenate([np.full(1, BREAK, np.uint32), *batches])
         return cls(ids, np.flatnonzero(ids == BREAK))
 
     @property
@@ -66,7 +69,7 @@ def locate(text: str) -> tuple[Hashes, NDArray[np.intp]]:
     stretched[2:] = (codes[2:] == codes[1:-1]) & (codes[2:] == codes[:-2]) & (codes[2:] != BREAK)
     places = np.flatnonzero(~stretched)
     codes = codes[places]
-    in_word = _ALPHANUMERIC[np.minimum(codes, 127)]
+    in_word = _ALPHANUMERIC.take(codes, mode="clip")
     opens = codes != ord(" ")
     opens[1:] &= ~(in_word[1:] & in_word[:-1])
     starts = np.flatnonzero(opens)
@@ -106,7 +109,6 @@ def slots(hashes: Hashes, bits: int) -> Hashes:
 def terms_of(ids: Hashes) -> Hashes:
     """The term that starts at each token: two syllables, a word or an emoji; else 0."""
     syllable = is_syllable(ids)
-    terms = np.where(ids >= _FIRST_EMOJI, ids, 0)
-    pairs = np.flatnonzero(syllable[:-1] & syllable[1:])
-    terms[pairs] = extend(ids[pairs], ids[pairs + 1])
+    terms = ids * (ids >= _FIRST_EMOJI)
+    terms[:-1] += extend(ids[:-1], ids[1:]) * (syllable[:-1] & syllable[1:])
     return terms

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import compress
 from typing import NamedTuple
 
@@ -30,6 +30,15 @@ class Searchable(NamedTuple):
     """Whether each is also in the audience."""
 
 
+def _searchable(
+    times: NDArray[np.float64],
+    folded: list[str],
+    typed: NDArray[np.bool_],
+    counted: NDArray[np.bool_],
+) -> Searchable:
+    return Searchable(times[typed], list(compress(folded, typed.tolist())), counted[typed])
+
+
 @dataclass(frozen=True, eq=False)
 class Audience:
     """The comments that count: within the video, and not spam."""
@@ -41,7 +50,7 @@ class Audience:
     text_numbers: NDArray[np.intp]
     """Equal for comments that are typed alike."""
     discounts: list[Discount]
-    searchable: Searchable
+    list_searchable: Callable[[], Searchable]
     present: list[Span]
     """When there is an audience at all. Usual levels are measured over this time only."""
     passwords: NDArray[np.float64]
@@ -50,6 +59,10 @@ class Audience:
     """The times at which a notice announces a raid."""
     spam: NDArray[np.bool_]
     """For each of the video's comments, whether it was discounted as spam."""
+
+    @cached_property
+    def searchable(self) -> Searchable:
+        return self.list_searchable()
 
     @cached_property
     def weights(self) -> NDArray[np.float64]:
@@ -95,11 +108,7 @@ class Audience:
             senders[counts],
             texts[counts],
             [discount for discount in spam.discounts if discount.end >= 0],
-            Searchable(
-                comments.times[typed_here],
-                list(compress(folded, typed_here.tolist())),
-                counts[typed_here],
-            ),
+            partial(_searchable, comments.times, folded, typed_here, counts),
             present_spans(comments.times[counts], seconds),
             comments.times[inside & spam.passwords],
             comments.times[inside & spam.raids],

@@ -26,13 +26,16 @@ def recognises(record: dict[str, Any]) -> bool:
 
 
 def read_batch(records: list[Any], found: Collector) -> None:
-    """A column at a time, which is quicker, unless some record is not as it should be."""
+    """A column at a time, which is quicker, unless some record is unlike the first or is damaged."""
     try:
-        times = np.fromiter(map(itemgetter("time"), records), np.float64)
-        texts = list(map(itemgetter("content"), records))
-        senders, ids = ([each.get(key, "") for each in records] for key in ("hash", "dbid"))
+        keys = list(records[0])
+        if sum(map(len, records)) != len(keys) * len(records):
+            raise KeyError
+        columns = dict(zip(keys, zip(*map(itemgetter(*keys), records), strict=True), strict=True))
+        times, texts = np.fromiter(columns["time"], np.float64), columns["content"]
+        senders, ids = columns.get("hash"), columns.get("dbid")
         modes, colours = (
-            np.fromiter([each.get(key, default) for each in records], np.int64)
+            np.fromiter(columns[key], np.int64) if key in columns else default
             for key, default in (("mode", SCROLLING), ("fontcolor", WHITE))
         )
     except MALFORMED:

@@ -30,8 +30,9 @@ class Expert(NamedTuple):
     resemblance: float
     """The cosine with `profile` that one of its own videos would have."""
 
-    def logits(self, features: Features) -> NDArray[np.float32]:
-        logits: NDArray[np.float32] = self.weights[: len(NAMES)] @ features.matrix
+    def logits(self, features: Features, matrix: Matrix) -> NDArray[np.float32]:
+        """`matrix` is that of the features, made once for all the experts."""
+        logits: NDArray[np.float32] = self.weights[: len(NAMES)] @ matrix
         if len(self.table):
             logits += self.weights[len(NAMES) :] @ wording_features(features, self.table)
         return logits

@@ -5,10 +5,11 @@ The steps run from when the audience arrives to when it leaves. Silences and dis
 are left out of that level, and are filled with it, so that they look neither busy nor quiet.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from gaoneng.methods.reaction.kind import LAGS
@@ -46,6 +47,24 @@ NAMES = (
     "bias",
 )
 
+# The taps of one width read one *series* at several offsets. Only the series are kept, with a
+# margin of steps on either side, which takes a third of the memory.
+_MARGIN = max(abs(offset) for offsets in TAPS.values() for offset in offsets) // STEP
+
+
+def _places(names: Sequence[str]) -> tuple[list[int], list[int]]:
+    """For each feature, the number of its series and the step of that at which it starts."""
+    numbers: dict[str, int] = {}
+    series, starts = [], []
+    for name in names:
+        signal, _, offset = name.rpartition(" ") if name[-1].isdigit() else (name, "", "0")
+        series.append(numbers.setdefault(signal, len(numbers)))
+        starts.append(_MARGIN + int(offset) // STEP)
+    return series, starts
+
+
+EVERY_FEATURE, _ONE_SIGNAL = _places(NAMES), _places(tap_names("any"))
+
 
 class Features:
     def __init__(self, video: Video, kind: str) -> None:
@@ -74,12 +93,16 @@ class Features:
         profile = (copies * (copies >= PROFILE_COPIES)) ** PROFILE_POWER
         self.profile = (profile / (np.linalg.norm(profile) or 1)).astype(np.float32)
         """How often the audience uses each hashed term, as a unit vector."""
-        self.matrix = np.empty((len(NAMES), self.steps), np.float32)
-        """A row for each of NAMES, a column for each step."""
-        for row, values in zip(self.matrix, self._rows(terms, rows), strict=True):
-            row[:] = values
+        self.series = np.zeros((max(EVERY_FEATURE[0]) + 1, self.steps + 2 * _MARGIN), np.float32)
+        for row, values in zip(self.series, self._rows(terms, rows), strict=True):
+            (row if np.size(values) == len(row) else row[_MARGIN:-_MARGIN])[:] = values
         self.evidence: tuple[bytes, Evidence] | None = None
         """The marks that it was last learnt with, and what its wording said of those."""
+
+    @property
+    def matrix(self) -> Matrix:
+        """A row for each of NAMES, a column for each step. It is made anew each time."""
+        return self._tapped(self.series, EVERY_FEATURE)
 
     def stepped[Item: np.generic](self, each_second: NDArray[Item]) -> NDArray[Item]:
         """The value at the start of each step."""
@@ -91,13 +114,13 @@ class Features:
         level = logs[9][self.attentive]
         middle, spread = quantile(level), level.std() + 0.1
         rates = {width: (log - middle) / spread / 2 for width, log in logs.items()}
-        yield from (tapped := self._tapped(rates))
+        yield from (lagged := self._lagged(rates))
         yield from (rates[width] for width in BASELINES)
         for signal, values in zip(SIGNALS, comment_signals(self.video, *uses), strict=True):
-            shares = self.shares(values, least_spread=0.1)
+            shares = self._shares(values, least_spread=0.1)
             yield from shares
             if signal == "feeling":
-                outburst = shares * np.minimum(np.exp(tapped), 3)
+                outburst = shares * np.minimum(np.exp(lagged), 3)
         yield from outburst
         second = np.arange(self.steps) * STEP
         scale = min((self.end - self.start) / FULL_LENGTH, 1)
@@ -112,12 +135,15 @@ class Features:
 
         Where comments are few, it is shrunk towards none.
         """
+        return self._tapped(self._shares(each_comment, least_spread), _ONE_SIGNAL)
+
+    def _shares(self, each_comment: NDArray[np.generic], least_spread: float) -> Matrix:
         values = each_comment.astype(np.float64)
         counted = values[self._counted]
         values = (values - counted.mean()) / (counted.std() + least_spread) * self._weights
         excess = np.bincount(self.comment_steps, values, self.steps)
         shrinkage = 0.7 * self._counts.mean()
-        return self._tapped(
+        return self._lagged(
             {
                 width: smoothed(excess, width / STEP)
                 / (self._rates[width] + (shrinkage + STEP / width))
@@ -125,10 +151,10 @@ class Features:
             }
         )
 
-    def _tapped(self, by_width: dict[int, NDArray[np.float64]]) -> Matrix:
-        taps = [(width, offset) for width, offsets in TAPS.items() for offset in offsets]
-        tapped = np.empty((len(taps), self.steps), np.float32)
-        step = np.arange(self.steps)
-        for row, (width, offset) in zip(tapped, taps, strict=True):
-            row[:] = by_width[width].take(step + (LAGS[self.kind] + offset) // STEP, mode="clip")
-        return tapped
+    def _lagged(self, by_width: dict[int, NDArray[np.float64]]) -> Matrix:
+        """A series for each width of TAPS, read at the usual lag."""
+        steps = np.arange(-_MARGIN, self.steps + _MARGIN) + LAGS[self.kind] // STEP
+        return np.array([by_width[width].take(steps, mode="clip") for width in TAPS], np.float32)
+
+    def _tapped(self, series: Matrix, places: tuple[list[int], list[int]]) -> Matrix:
+        return sliding_window_view(series, self.steps, axis=1)[places]

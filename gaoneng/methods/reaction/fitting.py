@@ -49,26 +49,25 @@ def general_expert(examples: Sequence[ScoredExample]) -> Expert:
     """For every audience of one kind. Each collection counts the same."""
     sizes = Counter(scored.example.collection for scored in examples)
     importance = [1 / sizes[scored.example.collection] / len(sizes) for scored in examples]
-    matrices = [[scored.features.matrix] for scored in examples]
-    weights = _regress(examples, matrices, importance, NAMES, GENERAL_FREEDOM)
+    weights = _regress(examples, [[]] * len(examples), importance, NAMES, GENERAL_FREEDOM)
     nothing = np.zeros(0, np.float16)
     return Expert(examples[0].features.kind, weights, nothing, nothing, 1.0)
 
 
 def audience_expert(examples: Sequence[ScoredExample]) -> Expert:
-    matrices = [[scored.features.matrix] for scored in examples]
+    further: list[list[Matrix]] = [[]] * len(examples)
     names, table = list(NAMES), np.zeros(0, np.float16)
     if len(examples) >= wording.LEAST_VIDEOS:
         # Each video's wording is scored by the others, as a new video's will be.
         table, others = wording.tables([_evidence(scored) for scored in examples])
         names += WORDING_NAMES
-        matrices = [
-            [scored.features.matrix, wording_features(scored.features, other)]
+        further = [
+            [wording_features(scored.features, other)]
             for scored, other in zip(examples, others, strict=True)
         ]
     # Videos of one audience repeat each other, so each further one teaches less.
     importance = [len(examples) ** -0.6] * len(examples)
-    weights = _regress(examples, matrices, importance, names, AUDIENCE_FREEDOM)
+    weights = _regress(examples, further, importance, names, AUDIENCE_FREEDOM)
     profiles = np.array([scored.features.profile for scored in examples])
     total = profiles.sum(0)
     cosines = [profile @ _unit(total - profile) for profile in profiles]
@@ -101,30 +100,31 @@ def _evidence(scored: ScoredExample) -> wording.Evidence:
 
 def _regress(
     examples: Sequence[ScoredExample],
-    matrices: Sequence[Sequence[Matrix]],
+    further: Sequence[Sequence[Matrix]],
     importance: Sequence[float],
     names: Sequence[str],
     freedom: dict[str, float],
 ) -> NDArray[np.float32]:
-    """A video's inputs are its `matrices`, one under another. Videos are read one at a time."""
+    """A video's inputs are its matrix, then any `further` one. Videos are read one at a time."""
     deviations = np.array([freedom.get(name.split()[0], freedom[""]) for name in names])
     videos = [
-        (blocks, scored.logits, scored.marks == POS, (_step_weights(scored) * share).astype("f4"))
-        for blocks, scored, share in zip(matrices, examples, importance, strict=True)
+        (scored, more, scored.marks == POS, (_step_weights(scored) * share).astype("f4"))
+        for more, scored, share in zip(further, examples, importance, strict=True)
     ]
     # The logistic loss has curvature of 1/4 at most. With that bound as a fixed Hessian, Newton's
     # steps always converge, and it is inverted only once.
     curvature = np.zeros((len(names), len(names)))
-    for blocks, _, _, weights in videos:
-        weighted = np.vstack(blocks) * np.sqrt(weights / 4)
+    for scored, more, _, weights in videos:
+        weighted = np.vstack([scored.features.matrix, *more]) * np.sqrt(weights / 4)
         curvature += weighted @ weighted.T
     inverse = np.linalg.inv(curvature * np.outer(deviations, deviations) + np.eye(len(names)))
-    fitted, ends = np.zeros(len(names)), np.cumsum(list(map(len, matrices[0])))[:-1]
+    fitted, ends = np.zeros(len(names)), [len(NAMES)] * len(further[0])
     for _ in range(ITERATIONS):
         slopes, gradient = np.split((fitted * deviations).astype("f4"), ends), np.zeros(len(names))
-        for blocks, offsets, positive, weights in videos:
+        for scored, more, positive, weights in videos:
+            blocks = [scored.features.matrix, *more]
             # einsum, as BLAS would wake its threads for each of these many small products.
-            logits = offsets + sum(map(partial(np.einsum, "i,ij->j"), slopes, blocks))
+            logits = scored.logits + sum(map(partial(np.einsum, "i,ij->j"), slopes, blocks))
             errors = weights * (sigmoid(logits.astype("f4")) - positive)
             gradient += np.concatenate([np.einsum("ij,j->i", block, errors) for block in blocks])
         fitted -= inverse @ (gradient * deviations + fitted)

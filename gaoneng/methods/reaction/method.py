@@ -57,10 +57,11 @@ class Reaction(Trained):
 
     def _logits(self, features: Features) -> Scores:
         prior = np.array([PRIOR.get(name, 0) for name in NAMES], np.float32)
-        logits: Scores = (prior @ features.matrix).astype(np.float64)
+        matrix = features.matrix
+        logits: Scores = (prior @ matrix).astype(np.float64)
         for layer in self.layers:
             for expert, share in shares(layer, features):
-                logits += share * expert.logits(features)
+                logits += share * expert.logits(features, matrix)
         return logits
 
     def score(self, video: Video) -> Curve:

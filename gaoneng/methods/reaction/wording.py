@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gaoneng.numerics import in_threads
 from gaoneng.text.tokens import BREAK, Hashes, Tokens, extend, slots
 from gaoneng.timeline.video import Video
 
@@ -34,11 +35,12 @@ def _norms(tokens: Tokens) -> NDArray[np.float64]:
 
 def comment_scores(video: Video, table: Table) -> NDArray[np.float64]:
     values = table.astype(np.float32)
-    scores = []
-    for batch in video.tokens.batches():
-        total = np.sum([values[slot] * inside for slot, inside in _grams(batch)], axis=0)
-        scores.append(np.add.reduceat(total, batch.breaks[:-1]) * _norms(batch))
-    return np.concatenate(scores)
+
+    def scores(batch: Tokens) -> NDArray[np.float64]:
+        total = sum(values.take(slot) * inside for slot, inside in _grams(batch))
+        return np.asarray(np.add.reduceat(total, batch.breaks[:-1]) * _norms(batch))
+
+    return np.concatenate(in_threads(scores, video.tokens.batches()))
 
 
 class Evidence(NamedTuple):

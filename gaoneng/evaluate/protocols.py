@@ -1,5 +1,7 @@
 """The two ways of splitting labelled videos into what a method learns from and is tested on."""
 
+import ctypes
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -129,11 +131,18 @@ def predict(
     name: str, fresh: Callable[[], Method], folds: Sequence[Fold], progress: Progress
 ) -> Iterator[Prediction]:
     """Fit a fresh method in each fold, and score the videos that the fold tests."""
+    _return_freed_memory()
     for training, tests in progress.track(f"Testing {name}", folds):
         method = fresh()
         fit(name, method, training)
         for example in tests:
             yield Prediction(example, method.curve(example.video))
+
+
+def _return_freed_memory() -> None:
+    """glibc keeps what the last method's arrays took, where Python's own objects cannot use it."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def check_labels(name: str, method: type[Method], examples: Sequence[Example]) -> None:

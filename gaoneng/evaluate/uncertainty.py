@@ -40,7 +40,7 @@ def paired_p(differences: Sequence[float]) -> float:
     else:
         flipped = np.random.default_rng(0).integers(0, 2, (SAMPLES, size), np.int8)
         flipped[0] = 0  # the observed signs count, so p is never 0
-    sums = np.abs((1 - 2 * flipped) @ np.asarray(differences))
+    sums = np.abs(np.einsum("ij,j->i", 1 - 2 * flipped, differences))  # @ would copy it as floats
     return float(np.mean(sums >= sums[0] - 1e-12))
 
 

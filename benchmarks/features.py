@@ -116,9 +116,7 @@ def features(folder: Path, size: Size) -> dict[str, Feature]:
             lambda: api.cut(video, clips=clips, overwrite=True, output=reel),
             ask_for_reel,
         ),
-        "`recap --fast`": Feature(
-            ["recap", story, "--fast"], lambda: api.recap(story, fast=True), ask_for_recap
-        ),
+        "`recap`": Feature(["recap", story], lambda: api.recap(story), ask_for_recap),
         "`find`": Feature(["find", stream], lambda: api.find(stream), upload),
     }
 

@@ -15,21 +15,26 @@ from scripts import local_solr
 WARMING, ROUNDS = 3, 3
 
 
+def empty(home: Path, core: str) -> None:
+    shutil.rmtree(home, ignore_errors=True)
+    pysolr.Solr(core).delete(q="*:*", commit=True)
+
+
+def plain_command(data: Path, core: str) -> list[str | Path]:
+    return [sys.executable, Path(__file__).with_name("plain_indexer.py"), data, core]
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, local_solr.running() as solr:
         home = Path(scratch, "home")
         env = {"GAONENG_HOME": str(home), "GAONENG_SOLR_URL": solr.core}
 
-        def empty() -> None:
-            shutil.rmtree(home, ignore_errors=True)
-            pysolr.Solr(solr.core).delete(q="*:*", commit=True)
-
         def once(*command: str | Path) -> Cost:
-            return time_command(command, runs=1, env=env, before=empty)
+            return time_command(command, runs=1, env=env, before=lambda: empty(home, solr.core))
 
         def row(videos: int) -> list[object]:
             data = Path(scratch, str(videos), "data")
-            plain = sys.executable, Path(__file__).with_name("plain_indexer.py"), data, solr.core
+            plain = plain_command(data, solr.core)
             rounds = [(once(GAONENG, "index", data), once(*plain)) for _ in range(ROUNDS)]
             ours, theirs = map(statistics.median_low, zip(*rounds, strict=True))
             return [videos, ours, theirs, f"{theirs.seconds / ours.seconds:.1f}"]

@@ -15,6 +15,7 @@ from scripts import local_solr
 from tests.web.serving import Server
 
 VIDEOS, SEARCHES, FILM = 2500, 200, "逃學威龍3"
+SOLR_FILES = "data/windows/data/index/*"
 
 
 def percentiles(search: Callable[[str], object]) -> str:
@@ -74,5 +75,5 @@ def main() -> None:
         write_transcripts(films / "data")
         embedded = dict(measure(films, "", films / "home", "index/*"))
         with local_solr.running() as solr:
-            theirs = dict(measure(films, solr.core, solr.log.parent, "data/windows/data/index/*"))
+            theirs = dict(measure(films, solr.core, solr.log.parent, SOLR_FILES))
         print_table(["", "embedded", "Solr"], ([row, embedded[row], theirs[row]] for row in theirs))

@@ -116,12 +116,14 @@ def environment(folder: Path, port: int) -> dict[str, str]:
 
 
 @contextmanager
-def running(port: int | None = None, configset: Path = CONFIGSET) -> Iterator[Server]:
-    """A Solr with an empty core."""
+def running(
+    port: int | None = None, configset: Path = CONFIGSET, kept: Path | None = None
+) -> Iterator[Server]:
+    """A Solr with an empty core, or with the one that it keeps in the folder `kept`."""
     install()
     with tempfile.TemporaryDirectory(prefix="solr-", ignore_cleanup_errors=True) as name:
-        folder = Path(name)
-        shutil.copytree(configset, folder / "data" / "windows")
+        folder = kept or Path(name)
+        shutil.copytree(configset, folder / "data" / "windows", dirs_exist_ok=True)
         (folder / "data" / "windows" / "core.properties").touch()
         env = environment(folder, port or free_port())
         with Server([SOLR, "start", "-f", "--force"], folder, env) as server:

@@ -87,7 +87,7 @@ class Searcher:
         for each in asked:
             rows = np.array([row_of[field, term] for field, term, _ in each], np.intp)
             weights, is_text = idf[rows] * [weight for _, _, weight in each], fields[rows] == "text"
-            best, least = (np.zeros(0), np.zeros(0, np.intp)), np.finfo(float).tiny
+            best, at, least = np.zeros(0), np.zeros(0, np.intp), np.finfo(float).tiny
             for segment, places, firsts, ends, allowed in searched:
                 if (firsts[rows] == ends[rows]).all():
                     continue
@@ -96,11 +96,14 @@ class Searcher:
                     scores = scores * segment.norms
                 if allowed is not None:
                     scores = scores * allowed
-                if len(found := np.flatnonzero(scores >= least)):
-                    rivals = np.append(best[0], scores[found]), np.append(best[1], places[found])
-                    best = self._best(*rivals, top)
-                    least = best[0][-1] if len(best[0]) == top else least
-            ranked.append(self._hits(*best))
+                found = (scores >= least).nonzero()[0]
+                best = np.concatenate([best, scores[found]])
+                at = np.concatenate([at, places[found]])
+                if len(best) > top:
+                    least = np.partition(best, -top)[-top]
+                    best, at = best[best >= least], at[best >= least]
+            order = np.lexsort((at, self._key_ranks[self._videos_at(at)], -best))[:top]
+            ranked.append(self._hits(best[order], at[order]))
         return ranked
 
     def _within(self, scope: Scope, searched: Sequence[_Searched]) -> Iterator[_Searched]:
@@ -110,13 +113,6 @@ class Searcher:
 
     def _videos_at(self, places: Rows) -> Rows:
         return self._firsts.searchsorted(places, "right") - 1
-
-    def _best(self, scores: Floats, places: Rows, top: int) -> tuple[Floats, Rows]:
-        if len(scores) > top:
-            high = scores >= np.partition(scores, -top)[-top]
-            scores, places = scores[high], places[high]
-        order = np.lexsort((places, self._key_ranks[self._videos_at(places)], -scores))[:top]
-        return scores[order], places[order]
 
     def _hits(self, scores: Floats, places: Rows) -> list[Hit]:
         videos = self._videos_at(places)

@@ -24,9 +24,11 @@ _UNSPACED = (
     *((0x20000, 0x323AF), (0x2600, 0x27BF), (0x2B00, 0x2BFF), (0x1F000, 0x1FAFF)),
 )
 _RANGES = "".join(f"{chr(first)}-{chr(last)}" for first, last in _UNSPACED)
-WORD = re.compile(rf"([^\W\d_{_RANGES}]+|\d+)")
-_DROPPED = re.compile(rf"[^\w\n\x01{_RANGES}]+|_")
-_HELD = re.compile(r"([^\d\n])\1*(?=\1\1)")  # all but the last two of a run
+_LETTER = rf"[^\W\d_{_RANGES}]"
+# A run of letters, or of digits. Opening with a plain set lets the regex engine skip over Han.
+WORD = re.compile(rf"([^\n\u4e00-\u9fff](?:(?<={_LETTER}){_LETTER}*|(?<=\d)\d*))")
+_DROPPED = re.compile(rf"[^\n\x01{_RANGES}\w]+")
+_HELD = re.compile(r"(.)(?=\1\1)(?<!\d)")  # all but the last two of a run
 _LAUGH = re.compile("2+33+[23]*|hh+|ww+|a?(?:h+a+){2,}h*")
 _EDGE = "\x01"  # stands for a word's space while the others are dropped; folded text has none
 _BATCH = 50_000  # texts; bounds the temporary arrays
@@ -61,7 +63,7 @@ def spellings(folded: Sequence[str]) -> list[str]:
 def _spelt(folded: Sequence[str]) -> list[str]:
     parts = WORD.split("\n".join(folded))
     parts[1::2] = map(_edged, parts[1::2])
-    text = _HELD.sub("", _DROPPED.sub("", "".join(parts)))
+    text = _HELD.sub("", _DROPPED.sub("", "".join(parts).replace("_", "")))
     return text.replace(_EDGE, " ").split("\n")
 
 

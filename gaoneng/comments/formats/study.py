@@ -26,7 +26,7 @@ def recognises(record: dict[str, Any]) -> bool:
 
 
 def read_batch(records: list[Any], found: Collector) -> None:
-    """A column at a time, which is quicker, unless some record is unlike the first or is damaged."""
+    """A column at a time, which is quicker, unless a record is unlike the first or is damaged."""
     try:
         keys = list(records[0])
         if sum(map(len, records)) != len(keys) * len(records):

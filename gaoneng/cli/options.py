@@ -82,7 +82,8 @@ Join = Annotated[
     bool | None,
     Option(
         "--join/--no-join",
-        description="All are parts of one video; or none are. [default: a folder's nights are joined]",
+        description="All are parts of one video; or none are. "
+        "[default: a folder's nights are joined]",
     ),
 ]
 SpeechModel = Annotated[
@@ -132,7 +133,8 @@ class ReadOptions:
         str | None,
         Option(
             metavar="UNIT",
-            description="Of a table's times: ms, tenths, s, min, 1/30, mm:ss, time-of-day and others.",
+            description="Of a table's times: ms, tenths, s, min, 1/30, mm:ss, time-of-day "
+            "and others.",
         ),
     ] = None
 

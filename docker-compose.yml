@@ -51,7 +51,37 @@ services:
     healthcheck: *in-cluster
     restart: unless-stopped
 
+  # RECORDINGS=... CLIPS=... docker compose --profile watch up -d page watcher
+  page:
+    <<: &beside-the-recorder
+      build: {context: ., dockerfile: deploy/Dockerfile}
+      profiles: [watch]
+      user: ${OWNER:-1000:1000}
+      init: true
+      volumes:
+        # Docker would make a missing folder, and as root.
+        - type: bind
+          source: ${RECORDINGS:-./recordings}
+          target: /recordings
+          read_only: true
+          bind: {create_host_path: false}
+        - type: bind
+          source: ${CLIPS:-./clips}
+          target: /clips
+          bind: {create_host_path: false}
+        - watch-state:/state
+      restart: unless-stopped
+    hostname: localhost # for the link that it prints
+    command: ["serve", "--host", "0.0.0.0", "--watch", "/recordings", "--since", "${SINCE:-3d}"]
+    ports:
+      - "127.0.0.1:8233:8233"
+
+  watcher:
+    <<: *beside-the-recorder
+    command: ["watch", "/recordings", "-o", "/clips", "--post", "--since", "${SINCE:-3d}"]
+
 volumes:
+  watch-state:
   solr-data:
   node1-data:
   node2-data:

@@ -1,12 +1,14 @@
 from .api import compare as compare
 from .api import cut as cut
 from .api import find as find
+from .api import follow as follow
 from .api import index as index
 from .api import search as search
 from .api import train as train
 from .comments import Comments as Comments
 from .comments import Reading as Reading
 from .errors import GaonengError as GaonengError
+from .jobs.clipping import watch as watch
 from .methods.base import Method as Method
 from .timeline.curve import Curve as Curve
 from .timeline.video import Video as Video

@@ -7,12 +7,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from io import BufferedReader
 from pathlib import Path
+from typing import Any
 from zlib import crc32
 
 from gaoneng.errors import GaonengError
 
 # Left free to choose, charset-normalizer reads a small GBK file as Korean.
 LEGACY_ENCODINGS = ["gb18030", "cp950", "big5hkscs", "cp932", "cp1252"]
+MOST_TOML_BYTES = 1 << 20
 
 
 @contextmanager
@@ -73,6 +75,19 @@ def _encoding_of(sample: bytes, path: Path, given: str | None) -> str:
             f"{path} is not text in a known encoding. Save it as UTF-8, or give --encoding."
         )
     return best.encoding
+
+
+def read_toml(path: Path, wanted: str) -> dict[str, Any]:
+    import tomllib
+
+    with opened(path, wanted) as file:
+        data = file.read(MOST_TOML_BYTES + 1)
+    if len(data) > MOST_TOML_BYTES:
+        raise GaonengError(f"{path} is over 1 MiB, too big for settings. Give {wanted}.")
+    try:
+        return tomllib.loads("".join(decode_text([data], path)))
+    except tomllib.TOMLDecodeError as error:
+        raise GaonengError(f"{path} is not TOML: {error}. Correct it there.") from None
 
 
 @contextmanager

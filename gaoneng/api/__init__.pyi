@@ -7,6 +7,7 @@ from .doctor import doctor as doctor
 from .downloading import download as download
 from .downloading import fetch as fetch
 from .finding import find as find
+from .following import follow as follow
 from .library import create_collection as create_collection
 from .library import export_windows as export_windows
 from .library import index as index

@@ -1,12 +1,17 @@
 """Analysing a library video: storing its curve, and proposing its clips."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from gaoneng.api.finding import find
 from gaoneng.library import Entry, Library
 from gaoneng.library.entry import Totals
 from gaoneng.library.reviews import Analysis
+from gaoneng.methods.base import Method
+from gaoneng.methods.registry import DEFAULT
 from gaoneng.progress import Progress
+from gaoneng.timeline.clip import Clip
 from gaoneng.timeline.video import Video
 
 
@@ -23,6 +28,17 @@ def analyse(library: Library, video: Video, progress: Progress, **finding: Any) 
                 analysis = Analysis(entry.basis, found.method, found.curve.lag, found.curve.model)
                 return library.reviews.propose(entry.id, analysis, found.curve.scores, found.clips)
             video = library.video(entry)  # it changed meanwhile
+
+
+def analyse_live(library: Library, video: Video, method: Method, moments: Sequence[Clip]) -> None:
+    """Store the curve so far, and add new moments. The clips that the user may be at stay put."""
+    curve = method.curve(replace(video, is_live=True))
+    with library.writing():
+        entry = library.entry(video.id)
+        held = [each.clip for each in library.reviews.clips(entry.id) if each.untouched]
+        new = [c for c in moments if not any(c.start < h.end and h.start < c.end for h in held)]
+        analysis = Analysis(entry.basis, DEFAULT, curve.lag, curve.model)
+        library.reviews.propose(entry.id, analysis, curve.scores, held + new, keeps_curves=True)
 
 
 def store_lengths(library: Library, entry: Entry, video: Video) -> Entry:

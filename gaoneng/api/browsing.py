@@ -24,6 +24,16 @@ class Listed:
     outline: list[int]
     notes: list[str]
     """On its files: what was left out, cut off or mended."""
+    live: bool
+
+
+@dataclass(frozen=True)
+class Room:
+    room: str
+    streamer: str
+    nights: list[Listed]
+    """The newest, newest first."""
+    total: int
 
 
 def listing(name: str = "", top: int | None = None) -> tuple[list[Listed], int]:
@@ -33,10 +43,29 @@ def listing(name: str = "", top: int | None = None) -> tuple[list[Listed], int]:
         if name := name.strip():
             wanted, *names = fold([name, *(entry.name for entry in entries)])
             entries = [entry for entry, each in zip(entries, names, strict=True) if wanted in each]
-        return [_listed(library, e) for e in entries[:top]], len(entries)
+        live = library.watched.live_videos()
+        return [_listed(library, e, live) for e in entries[:top]], len(entries)
 
 
-def _listed(library: Library, entry: Entry) -> Listed:
+def rooms(top: int) -> list[Room]:
+    """The watched rooms with their `top` newest nights: the live ones, then by their last night."""
+    with open_library() as library, library.reading():
+        live, by_room = library.watched.live_videos(), dict[str, tuple[str, list[int]]]()
+        for room, streamer, video in library.watched.on_the_page():
+            by_room.setdefault(room, (streamer, []))[1].append(video)
+        found = [
+            Room(
+                room,
+                streamer,
+                [_listed(library, library.entry(n), live) for n in ids[:top]],
+                len(ids),
+            )
+            for room, (streamer, ids) in by_room.items()
+        ]
+    return sorted(found, key=lambda room: not room.nights[0].live)
+
+
+def _listed(library: Library, entry: Entry, live: set[int]) -> Listed:
     summary = library.reviews.summary(entry.id)
     tally, best, outline = summary or Summary(Tally(), None, b"")
     return Listed(
@@ -49,5 +78,6 @@ def _listed(library: Library, entry: Entry) -> Listed:
         best=best,
         outline=list(outline),
         notes=notes_on(library, entry),
+        live=entry.id in live,
         **tally._asdict(),
     )

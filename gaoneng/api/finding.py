@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gaoneng.api.loading import AS_IT_IS, PathLike, Source, load, one_source
-from gaoneng.api.method_setup import ready_method
+from gaoneng.api.method_setup import method_meant, ready_method
 from gaoneng.clips.choosing import Choice, choose_clips
 from gaoneng.clips.titles import describe
 from gaoneng.comments import Reading
 from gaoneng.errors import GaonengError
-from gaoneng.methods.models import Model, own_model_path
-from gaoneng.methods.registry import DEFAULT, NameOrClass, is_built_in, name_of
+from gaoneng.methods.models import own_model_path
+from gaoneng.methods.registry import NameOrClass, name_of
 from gaoneng.progress import LOGGED, Progress
 from gaoneng.text.spam import Discount
 from gaoneng.timeline.clip import Clip
@@ -47,17 +47,9 @@ class Highlights:
         listener: Progress | None = None,
     ) -> Highlights:
         """With a `listener` to tell of any trouble, the clips' edges are moved into pauses."""
-        clips, on_speech = choose_clips(video, curve, choice), False
         # Described before the edges move, as the comments that chose a clip also name it.
-        clips = describe(video, clips, curve.lag)
-        if listener and clips and any(part.picture and part.length for part in video.parts):
-            clips, on_speech = _with_clean_edges(
-                video, clips, choice.longest(curve), choice.total, listener
-            )
-        if video.speech:
-            from gaoneng.clips.spoken_titles import with_speech
-
-            clips = with_speech(video, clips)
+        clips = describe(video, choose_clips(video, curve, choice), curve.lag)
+        clips, on_speech = fitted(video, clips, choice.longest(curve), choice.total, listener)
         return cls(video, method, curve, clips, keywords or {}, on_speech)
 
     @property
@@ -95,6 +87,20 @@ class Highlights:
         plot_clips(
             Path(path), video.name, self.curve.scores, self.clips, progress, overwrite, video.files
         )
+
+
+def fitted(
+    video: Video, clips: list[Clip], longest: float, total: float | None, listener: Progress | None
+) -> tuple[list[Clip], bool]:
+    """The clips fitted to what is said in them, and whether any edge lies near speech."""
+    on_speech = False
+    if listener and clips and any(part.picture and part.length for part in video.parts):
+        clips, on_speech = _with_clean_edges(video, clips, longest, total, listener)
+    if video.speech:
+        from gaoneng.clips.spoken_titles import with_speech
+
+        clips = with_speech(video, clips)
+    return clips, on_speech
 
 
 def _with_clean_edges(
@@ -143,11 +149,7 @@ def find(
     """
     choice = Choice(top, length, total, all or everything, before, after)
     model_path = Path(model) if model else None
-    if method is None:
-        usual = "word2vec" if vectors else DEFAULT
-        trained = Model.read(model_path).method if model_path else usual
-        # A model file must not be able to name code to run.
-        method = trained if is_built_in(trained) else DEFAULT
+    method = method_meant(method, model_path, vectors)
     if sync:
         from gaoneng.api import syncing
 

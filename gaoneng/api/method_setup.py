@@ -9,7 +9,7 @@ from gaoneng.api.loading import PathLike
 from gaoneng.errors import GaonengError
 from gaoneng.methods.base import Method, Setup, Trained
 from gaoneng.methods.models import Model, model_in_use, not_a_model, own_model_path
-from gaoneng.methods.registry import NameOrClass, method_class, name_of
+from gaoneng.methods.registry import DEFAULT, NameOrClass, is_built_in, method_class, name_of
 from gaoneng.progress import Progress
 from gaoneng.timeline.example import Example
 from gaoneng.timeline.video import Video
@@ -20,6 +20,17 @@ if TYPE_CHECKING:
 
 KINDS = ("film", "live")
 LEAST_KNOWN = 0.5  # of the comments' words: vectors that know fewer get a note
+
+
+def method_meant(
+    asked: NameOrClass | None, model: Path | None, vectors: PathLike | None
+) -> NameOrClass:
+    """The one that was asked for, or else the one that the model or the vectors are for."""
+    if asked is not None:
+        return asked
+    trained = Model.read(model).method if model else "word2vec" if vectors else DEFAULT
+    # A model file must not be able to name code to run.
+    return trained if is_built_in(trained) else DEFAULT
 
 
 @contextmanager

@@ -78,6 +78,8 @@ class Review:
     """Whether it has had no analysis since it was added or changed by a command."""
     model: str = ""
     """Which model proposed the clips: shipped or trained. Empty if the method has neither."""
+    live: bool = False
+    """Whether it is still being recorded, so that its length, curve and clips grow."""
 
 
 @dataclass(frozen=True)
@@ -129,6 +131,7 @@ def review(video: int) -> Review:
             offsets=offsets_of(parts),
             stale=not analysis or analysis.basis != entry.basis or unmeasured,
             model=analysis.model if analysis else "",
+            live=entry.id in library.watched.live_videos(),
         )
 
 

@@ -21,6 +21,7 @@ from gaoneng.messages import locale_language
 COMMANDS = {
     "find": "find:find",
     "cut": "cut:cut",
+    "watch": "watch:watch",
     "transcribe": "speech:transcribe",
     "sync": "speech:sync",
     "download": "download:download",

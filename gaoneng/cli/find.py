@@ -17,6 +17,7 @@ from gaoneng.cli.options import (
     Lengths,
     Overwrite,
     ReadOptions,
+    WaitOptions,
     part_lengths,
     with_groups,
 )
@@ -38,6 +39,10 @@ def find(
     *,
     options: FindOptions,
     as_json: Json = False,
+    follow: Annotated[
+        bool, Option("--follow", description="Read a growing file, and print moments as they end.")
+    ] = False,
+    waiting: WaitOptions,
     curve: Annotated[
         bool, Option("--curve", description="With --json: a score for each second.")
     ] = False,
@@ -59,6 +64,13 @@ def find(
     from gaoneng.api.finding import check_outputs
     from gaoneng.cli.highlights import print_highlights, tell_discounts
 
+    if follow:
+        if files[1:] or curve or editor_format or plot or lengths or join is not None:
+            raise BadParameter("--follow takes one file or folder, and prints only lines or --json")
+        _follow(files[0], options, waiting, read, as_json)
+        return
+    if waiting != WaitOptions():
+        raise BadParameter("--quiet and --wait go with --follow")
     if editor_format and (as_json or curve):
         raise BadParameter("give --format or --json, not both")
     check_outputs(editor_format, plot, overwrite)
@@ -93,6 +105,23 @@ def find(
             print_highlights(found)
     if failed:
         raise Exit(1)
+
+
+def _follow(
+    path: str, options: FindOptions, waiting: WaitOptions, read: ReadOptions, as_json: bool
+) -> None:
+    from gaoneng.api.following import FOLLOWING
+    from gaoneng.cli.highlights import print_moment
+
+    with Terminal() as terminal:
+        waits, reading = waiting.changed(FOLLOWING), read.reading()
+        for moment in api.follow(
+            path, waits=waits, reading=reading, progress=terminal, **options.given()
+        ):
+            if as_json:
+                print_json(moment.as_dict())
+            else:
+                print_moment(moment.clip)
 
 
 def _frame_rate(text: str | None) -> Fraction | None:

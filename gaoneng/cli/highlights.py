@@ -6,8 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from gaoneng.api.finding import Highlights
-from gaoneng.cli.terminal import print_table, report, tell
+from gaoneng.cli.terminal import harmless, print_table, report, tell
 from gaoneng.messages import localised
+from gaoneng.timeline.clip import Clip
 from gaoneng.timeline.curve import Scores
 from gaoneng.timeline.spans import clock
 
@@ -51,6 +52,12 @@ def print_highlights(found: Highlights) -> None:
     for line in _discount_lines(found):
         report(line)
     print()
+
+
+def print_moment(clip: Clip) -> None:
+    times = f"{clock(clip.start)}-{clock(clip.end)}"
+    cells = times, f"{clip.score:.2f}", localised(clip.reaction), clip.title
+    print(harmless("  ".join(filter(None, cells))), flush=True)
 
 
 def tell_discounts(found: Highlights) -> None:

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass, is_dataclass
+from dataclasses import asdict, dataclass, is_dataclass, replace
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import BadParameter, Option
 
 if TYPE_CHECKING:
+    from gaoneng.api.following import Waits
     from gaoneng.comments import Reading
 
 
@@ -102,6 +103,25 @@ Lengths = Annotated[
     str | None,
     Option(metavar="TIME,...", description="With --join: each part's length, as in 1:00:00,59:30."),
 ]
+Host = Annotated[
+    str, Option(metavar="ADDRESS", description="0.0.0.0 lets other machines in, with the token.")
+]
+AllowHost = Annotated[
+    list[str] | None,
+    Option(
+        metavar="NAME", description="Another name of this server, as behind a proxy; repeatable."
+    ),
+]
+Since = Annotated[
+    str | None,
+    Option(metavar="DATE", description="Leave out nights before 2024-03-01, or 3d ago."),
+]
+RoomsFile = Annotated[
+    Path | None,
+    Option(
+        metavar="FILE", description="Options for each room. [default: rooms.toml in GAONENG_HOME]"
+    ),
+]
 
 
 def part_lengths(lengths: str | None, join: bool | None) -> list[float] | None:
@@ -188,6 +208,26 @@ class FindOptions:
         bool, Option("--sync", description="First line the comments up with the speech.")
     ] = False
     speech_model: SpeechModel = None
+
+    def given(self) -> dict[str, Any]:
+        return dict(asdict(self).items() - asdict(FindOptions()).items())
+
+
+@dataclass(frozen=True)
+class WaitOptions:
+    """Named as the fields of `Waits`."""
+
+    quiet: Annotated[
+        float | None,
+        duration("--quiet", "A file that is never closed ends after this silence. [default: 10m]"),
+    ] = None
+    next_part: Annotated[
+        float | None,
+        duration("--wait", "How long to wait for a next part. [default: 5m; with --follow, 15]"),
+    ] = None
+
+    def changed(self, waits: Waits) -> Waits:
+        return replace(waits, **{name: it for name, it in vars(self).items() if it is not None})
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:

@@ -4,28 +4,21 @@ import os
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import BadParameter, Option
 
-from gaoneng.cli.options import Solr
+from gaoneng.cli.options import AllowHost, Host, RoomsFile, Since, Solr, WaitOptions, with_groups
 from gaoneng.cli.terminal import tell
 from gaoneng.extras import require_extra
 
 
+@with_groups
 def serve(
+    *,
     port: Annotated[
         int, Option(ge=0, le=65535, metavar="N", description="0 takes a free one.")
     ] = 8233,
-    host: Annotated[
-        str,
-        Option(metavar="ADDRESS", description="0.0.0.0 lets other machines in, with the token."),
-    ] = "127.0.0.1",
-    allow_host: Annotated[
-        list[str] | None,
-        Option(
-            metavar="NAME",
-            description="Another name of this server, as behind a proxy; repeatable.",
-        ),
-    ] = None,
+    host: Host = "127.0.0.1",
+    allow_host: AllowHost = None,
     folder: Annotated[
         list[Path] | None,
         Option(
@@ -33,6 +26,15 @@ def serve(
             description="Let the page add this folder's videos with no copy; repeatable.",
         ),
     ] = None,
+    watch: Annotated[
+        Path | None,
+        Option(
+            metavar="FOLDER", description="Show a recorder's nights, the live ones as they grow."
+        ),
+    ] = None,
+    since: Since = None,
+    rooms: RoomsFile = None,
+    waiting: WaitOptions,
     browser: Annotated[bool, Option("--open", description="Open the page in a browser.")] = False,
     solr: Solr = None,
 ) -> None:
@@ -44,6 +46,14 @@ def serve(
     if solr:
         os.environ["GAONENG_SOLR_URL"] = solr  # which the workers inherit
 
+    watching = None
+    if watch:
+        from gaoneng.jobs.watcher import Rooms, Waits, Watching
+
+        watching = Watching(watch, Rooms({}, rooms), since, waiting.changed(Waits()))
+    elif since or rooms or waiting != WaitOptions():
+        raise BadParameter("--since, --rooms, --quiet and --wait go with --watch")
+
     def ready(link: str) -> None:
         engine = "Solr" if os.environ.get("GAONENG_SOLR_URL") else "the embedded engine"
         tell(f"Serving the library in {home_folder()} with {engine}; Ctrl-C stops.")
@@ -54,4 +64,4 @@ def serve(
 
             Thread(target=webbrowser.open, args=(link,), daemon=True).start()
 
-    serve(host, port, allow_host or [], folder or [], ready)
+    serve(host, port, allow_host or [], folder or [], ready, watching)

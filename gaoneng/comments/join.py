@@ -51,9 +51,23 @@ def merge(parts: Sequence[Comments]) -> Comments:
     """Comments that are on one timeline already, with those that several hold kept once."""
     if len(parts) == 1:
         return parts[0]
-    times = np.concatenate([part.times for part in parts])
-    together = Comments(
-        times,
+    together = _one_after_another(parts)
+    rows = _rows_without_doubles(together, parts)
+    return together.take(rows[np.argsort(together.times[rows], kind="stable")])
+
+
+def concatenated(parts: Sequence[Comments]) -> Comments:
+    """Comments on one timeline, no two of which are copies."""
+    if len(parts) < 2:
+        return parts[0] if parts else Comments.of([], [])
+    together = _one_after_another(parts)
+    is_sorted = np.all(np.diff(together.times) >= 0)
+    return together if is_sorted else together.take(np.argsort(together.times, kind="stable"))
+
+
+def _one_after_another(parts: Sequence[Comments]) -> Comments:
+    return Comments(
+        np.concatenate([part.times for part in parts]),
         [text for part in parts for text in part.texts],
         [sender for part in parts for sender in part.senders],
         np.concatenate([part.modes for part in parts]),
@@ -61,8 +75,6 @@ def merge(parts: Sequence[Comments]) -> Comments:
         [each for part in parts for each in part.ids],
         np.concatenate([part.automatic for part in parts]),
     )
-    rows = _rows_without_doubles(together, parts)
-    return together.take(rows[np.argsort(times[rows], kind="stable")])
 
 
 def _rows_without_doubles(together: Comments, parts: Sequence[Comments]) -> NDArray[np.intp]:

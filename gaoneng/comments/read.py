@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gaoneng.comments.collector import Collector
-from gaoneng.comments.formats import file_formats
+from gaoneng.comments.formats import FileFormat, file_formats
 from gaoneng.comments.model import Comments
 from gaoneng.comments.source import Reading, Source
 from gaoneng.comments.times import with_holes_noted, with_offset, without_strays
@@ -40,16 +40,22 @@ def read_file(
     given: BufferedReader | None = None if data is None else BufferedReader(BytesIO(data))
     try:
         with given or opened(path, "a comment file") as file:
-            source = Source(path, file, reading, length)
-            reader = next((each for each in file_formats() if each.recognises(source)), None)
-            if reader is None:
-                raise wrong_kind(source)
-            found = Collector(source)
-            reader.read(source, found)
+            found = collected(Source(path, file, reading, length))
             comments = with_holes_noted(without_strays(found.finish(), path), path)
     except MemoryError:
         raise GaonengError(f"{path} does not fit in memory. Split it, or free some.") from None
     return CommentFile(path, comments, found.started, found.video, found.is_segment)
+
+
+def reader_of(source: Source) -> FileFormat | None:
+    return next((each for each in file_formats() if each.recognises(source)), None)
+
+
+def collected(source: Source) -> Collector:
+    if (reader := reader_of(source)) is None:
+        raise wrong_kind(source)
+    reader.read(source, found := Collector(source))
+    return found
 
 
 def looks_like_chat(path: Path) -> bool:
@@ -60,9 +66,7 @@ def looks_like_chat(path: Path) -> bool:
     try:
         with opened(path, "a comment file") as file:
             source = Source(path, file, Reading())
-            reader: object = next(
-                (each for each in file_formats() if each.recognises(source)), None
-            )
+            reader: object = reader_of(source)
             return hasattr(reader, "is_surely_chat") and bool(reader.is_surely_chat(source))
     except GaonengError:
         return False

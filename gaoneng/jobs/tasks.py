@@ -57,7 +57,7 @@ def _add(run: Run) -> Result:
         return _ingest(run, dropping.usable(files, run))
     if others := dropping.attach(library, run.job.video, files, run):
         _ingest(run, nights_of(others, None, run))
-    return _analyse_all(run, [library.video(library.entry(run.job.video))])
+    return _analyse_all(run, [_video(run)])
 
 
 def _download(run: Run) -> Result:
@@ -114,7 +114,8 @@ def _analyse_all(run: Run, videos: Sequence[Video], **finding: Any) -> Result:
 
 
 def _video(run: Run) -> Video:
-    return run.library.video(run.library.entry(run.job.video))
+    with run.library.reading():  # a live night changes every few seconds
+        return run.library.video(run.library.entry(run.job.video))
 
 
 def _analyse(run: Run) -> Result:

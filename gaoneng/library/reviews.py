@@ -80,7 +80,12 @@ class Reviews:
         return next(map(Analysis._make, self._db.execute(query, (video,))), None)
 
     def propose(
-        self, video: int, analysis: Analysis, scores: NDArray[np.float64], clips: Sequence[Clip]
+        self,
+        video: int,
+        analysis: Analysis,
+        scores: NDArray[np.float64],
+        clips: Sequence[Clip],
+        keeps_curves: bool = False,
     ) -> None:
         """Replace the curves and the untouched clips. What the user decided or edited stays."""
         with transaction(self._db):
@@ -89,7 +94,8 @@ class Reviews:
                 " VALUES (?, ?, ?, ?, ?, ?)",
                 (video, *analysis, _outline(scores)),
             )
-            self._db.execute("DELETE FROM curves WHERE video = ?", (video,))
+            if not keeps_curves:
+                self._db.execute("DELETE FROM curves WHERE video = ?", (video,))
             self.set_curve(video, analysis.method, scores)
             held = self.clips(video)
             touched = [each for each in held if not each.untouched]
@@ -110,7 +116,8 @@ class Reviews:
 
     def set_curve(self, video: int, method: str, scores: NDArray[np.float64]) -> None:
         packed = scores.astype("<f4").tobytes()
-        self._db.execute("REPLACE INTO curves VALUES (?, ?, ?)", (video, method, packed))
+        query = "INSERT INTO curves VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET scores = ?3"
+        self._db.execute(query, (video, method, packed))
 
     def curve(self, video: int, method: str) -> NDArray[np.float32] | None:
         query = "SELECT scores FROM curves WHERE video = ? AND method = ?"

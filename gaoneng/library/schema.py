@@ -180,6 +180,31 @@ FORMAT_2 = [
         seconds INTEGER NOT NULL,
         speech TEXT NOT NULL
     )""",
+    # The nights that a watcher has met. `output` is its folder of clips, or empty for the page's.
+    """CREATE TABLE watched (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        output BLOB NOT NULL,
+        room TEXT NOT NULL,
+        first REAL NOT NULL,
+        last REAL NOT NULL,
+        name TEXT NOT NULL,
+        streamer TEXT NOT NULL,
+        folder TEXT NOT NULL,
+        video INTEGER,
+        live_until REAL NOT NULL DEFAULT 0,
+        followed TEXT NOT NULL DEFAULT '{}',
+        made TEXT NOT NULL DEFAULT '{}',
+        done TEXT NOT NULL DEFAULT '[]'
+    )""",
+    "CREATE INDEX watched_by_room ON watched (output, room, last)",
+    "CREATE INDEX watched_by_folder ON watched (output, folder)",
+    "CREATE INDEX watched_by_time ON watched (live_until)",
+    """CREATE TABLE hints (
+        event TEXT PRIMARY KEY,
+        received REAL NOT NULL,
+        closed TEXT NOT NULL,
+        ended TEXT NOT NULL
+    )""",
     "DROP TRIGGER video_changed",
     "DROP TRIGGER video_removed",
     *(

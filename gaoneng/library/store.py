@@ -24,6 +24,7 @@ from gaoneng.library.packing import Packed, PackedPart
 from gaoneng.library.parts import Layout, Move, Parts, upsert
 from gaoneng.library.reviews import Reviews
 from gaoneng.library.uploads import Uploads
+from gaoneng.library.watched import Watched
 from gaoneng.recordings.nights import night_name
 from gaoneng.timeline.cues import Speech
 from gaoneng.timeline.example import Example
@@ -50,6 +51,7 @@ class Library:
         self.parts = Parts(connection, self.uploads)
         self.labels, self.reviews = Labels(connection, self.parts), Reviews(connection, self.parts)
         self.jobs = Jobs(folder, connection, self._undo)
+        self.watched = Watched(connection)
         self.index_state = IndexState(folder, connection, read_only)
 
     @classmethod

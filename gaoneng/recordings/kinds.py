@@ -79,10 +79,10 @@ def files_below(top: Path, progress: Progress) -> Iterator[File]:
         folders[:] = sorted((name for name in folders if not name.startswith(".")), key=in_order)
         for link in filter(os.path.islink, (Path(folder, name) for name in folders)):
             progress.note(f"{link}: skipped, as it is a link to a folder; name it to read it")
-        yield from _without_our_own(list(files_among(Path(folder), names)))
+        yield from without_our_own(list(files_among(Path(folder), names)))
 
 
-def _without_our_own(files: list[File]) -> Iterator[File]:
+def without_our_own(files: list[File]) -> Iterator[File]:
     """Clips that were cut into a recorder's folder are no recordings, though they have comments."""
     clips = {file.stem for file in files if _is_clips_comments(file.path)}
     for file in files:

@@ -20,7 +20,7 @@ class Stamped(Protocol):
     """A part, whether read or not."""
 
     @property
-    def name[Item: Stamped](self) -> str: ...
+    def name(self) -> str: ...
 
     @property
     def stamp(self) -> Stamp: ...
@@ -86,12 +86,20 @@ def night_name(parts: Sequence[Stamped]) -> str:
     stamps = [part.stamp for part in parts if part.stamp.room]
     if not stamps or (len(parts) == 1 and stamps[0].named is None):
         return parts[0].name
-    # A header is surer than a name, in which a folder may pass for the streamer.
-    surest = sorted(stamps, key=lambda stamp: stamp.stated is None)
-    streamer = next((stamp.streamer for stamp in surest if stamp.streamer), "")
-    title = next((stamp.title for stamp in surest if stamp.title), "")
-    room = stamps[0].room if stamps[0].room.isdecimal() else ""
-    return " ".join(filter(None, [streamer or room, stamps[0].date, title]))
+    title = next((stamp.title for stamp in _surest_first(stamps) if stamp.title), "")
+    return " ".join(filter(None, [streamer_of(parts), stamps[0].date, title]))
+
+
+def streamer_of(parts: Sequence[Stamped]) -> str:
+    """The streamer's name, or else the room's number; empty if neither is known."""
+    stamps = [part.stamp for part in parts if part.stamp.room]
+    names = [stamp.streamer for stamp in _surest_first(stamps) if stamp.streamer]
+    return next(iter(names or [s.room for s in stamps[:1] if s.room.isdecimal()]), "")
+
+
+def _surest_first(stamps: Sequence[Stamp]) -> list[Stamp]:
+    """A header is surer than a name, in which a folder may pass for the streamer."""
+    return sorted(stamps, key=lambda stamp: stamp.stated is None)
 
 
 def is_second_copy(

@@ -132,15 +132,15 @@ def nights_of(
 
 def without_stubs(nights: list[Recording], progress: Progress) -> list[Recording]:
     """Without what a recorder wrote on trying a room that was not live."""
-
-    def is_stub(night: Recording) -> bool:
-        small = all(os.path.isfile(p) and p.stat().st_size < STUB_BYTES for p in night.paths)
-        return bool(night.parts[0].stamp.room) and small and not any(map(seconds_of, night.parts))
-
-    stubs = list(filter(is_stub, nights))
+    stubs = [night for night in nights if all(map(is_stub, night.parts))]
     for part in (part for night in stubs for part in night.parts):
         progress.note(f"{part.name} is a stub, so it is left out.")
     return [night for night in nights if night not in stubs]
+
+
+def is_stub(part: PartFiles) -> bool:
+    small = all(os.path.isfile(path) and path.stat().st_size < STUB_BYTES for path in part.paths)
+    return bool(part.stamp.room) and small and not seconds_of(part)
 
 
 def alone(part: PartFiles) -> Recording:

@@ -1,7 +1,6 @@
 """A user's style: how clips look, sound and are named. It is kept in one small TOML file."""
 
 import re
-import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
 from difflib import get_close_matches
@@ -9,13 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from gaoneng.errors import GaonengError
-from gaoneng.files import decode_text, opened
+from gaoneng.files import read_toml
 from gaoneng.home import home_folder
 from gaoneng.media.framing import Box
 from gaoneng.reel.names import DEFAULT_NAME, check_template
 
 FORMAT = 1
-MOST_BYTES = 1 << 20
 LONGEST_TITLE = 200  # characters
 SMALLEST_BOX = 0.02  # of the picture's sides
 
@@ -185,14 +183,7 @@ class Style:
         """From `path`; else the user's own style, if there is one."""
         if path is None:
             return cls.read(own_style_path()) if own_style_path().exists() else cls()
-        with opened(path, "a style file") as file:
-            data = file.read(MOST_BYTES + 1)
-        if len(data) > MOST_BYTES:
-            raise GaonengError(f"{path} is over 1 MiB, too big for a style. Give a style file.")
-        try:
-            return cls.of(tomllib.loads("".join(decode_text([data], path))), str(path))
-        except tomllib.TOMLDecodeError as error:
-            raise GaonengError(f"{path} is not TOML: {error}. Correct it there.") from None
+        return cls.of(read_toml(path, "a style file"), str(path))
 
 
 def own_style_path() -> Path:

@@ -32,10 +32,14 @@ class Stamp(NamedTuple):
     @property
     def date(self) -> str:
         """As in 2024-03-01, on the recorder's own calendar; empty if unknown."""
+        return self.written("%Y-%m-%d")
+
+    def written(self, pattern: str) -> str:
+        """Its start by the recorder's clock, as `strftime` writes it; empty if unknown."""
         if not self.room or self.start is None:
             return ""
         local = self.start + (self.zone if self.named is None else CHINA)
-        return datetime.fromtimestamp(local, UTC).date().isoformat()
+        return datetime.fromtimestamp(local, UTC).strftime(pattern)
 
 
 def start_times(stamps: Sequence[Stamp]) -> list[float]:

@@ -112,6 +112,14 @@ class TimeMap:
             comments = _synced(comments, self.syncs[part])
         return shifted(comments, self.starts[part] + self.offsets[part])
 
+    def comment_time(self, part: int, seconds: float) -> float:
+        """Where `place` puts this time of a part's comments; in a dropout, where that begins."""
+        for at, lost in self.dropouts[part]:
+            seconds -= min(max(seconds - (at - self.offsets[part]), 0), lost)
+        begun = [piece for piece in self.syncs[part] if piece.start <= seconds]
+        seconds += sum(piece.offset for piece in begun[-1:] or self.syncs[part][:1])
+        return round(seconds + self.starts[part] + self.offsets[part], 6)
+
     def place_speech(self, part: int, speech: Speech) -> Speech:
         """A part's speech in the video's time."""
         length = self.lengths[part]

@@ -38,6 +38,8 @@ class Video:
     """The real length in seconds, where the picture was measured."""
     id: int | None = None
     """Its number in the library, if it came from there."""
+    is_live: bool = False
+    """Whether it is still being recorded, so that its last seconds are no ending."""
 
     @classmethod
     def of(cls, name: str, parts: Sequence[Part], number: int | None = None) -> Video:

@@ -14,7 +14,17 @@ from gaoneng.api.folders import Folders
 from gaoneng.errors import GaonengError, Missing, QueueFull
 from gaoneng.web.guard import STATIC, Access, Guard
 from gaoneng.web.reference import DESCRIPTION, REFUSALS, TOKEN
-from gaoneng.web.routes import adding, jobs, library, media, posting, review, speech, videos
+from gaoneng.web.routes import (
+    adding,
+    jobs,
+    library,
+    media,
+    posting,
+    review,
+    speech,
+    videos,
+    webhook,
+)
 from gaoneng.web.wording import worded
 
 LARGEST_JSON = 2 << 20
@@ -39,7 +49,7 @@ def create_app(access: Access, folders: Folders, wake_workers: Callable[[], None
         max_body_size=LARGEST_JSON,
     )
     app.state.folders = folders
-    for module in (videos, adding, review, speech, media, posting, jobs, library):
+    for module in (videos, adding, review, speech, media, posting, jobs, library, webhook):
         app.include_router(module.router, prefix="/api", dependencies=[Depends(wake_after)])
 
     @app.get("/api/reference", include_in_schema=False)
@@ -52,6 +62,22 @@ def create_app(access: Access, folders: Folders, wake_workers: Callable[[], None
     def docs() -> RedirectResponse:
         return RedirectResponse("/#/api")
 
+    _answer_failures(app)
+    # Windows may have scripts registered as plain text, which browsers will not run.
+    mimetypes.add_type("text/javascript", ".js")
+    app.mount("/", StaticFiles(directory=STATIC, html=True))
+    return Guard(app, access)
+
+
+def create_webhook_app(access: Access) -> Guard:
+    """For a watcher, which has no page."""
+    app = FastAPI(openapi_url=None, max_body_size=LARGEST_JSON)
+    app.include_router(webhook.router, prefix="/api")
+    _answer_failures(app)
+    return Guard(app, access)
+
+
+def _answer_failures(app: FastAPI) -> None:
     @app.exception_handler(GaonengError)
     def mistake(request: Request, error: GaonengError) -> JSONResponse:
         return _failure(request, _STATUSES.get(type(error), 400), without_folders(str(error)))
@@ -68,11 +94,6 @@ def create_app(access: Access, folders: Folders, wake_workers: Callable[[], None
     def bad_value(request: Request, error: RequestValidationError) -> JSONResponse:
         first = error.errors()[0]
         return _failure(request, 422, f"{'.'.join(map(str, first['loc']))}: {first['msg']}")
-
-    # Windows may have scripts registered as plain text, which browsers will not run.
-    mimetypes.add_type("text/javascript", ".js")
-    app.mount("/", StaticFiles(directory=STATIC, html=True))
-    return Guard(app, access)
 
 
 def _failure(request: Request, status: int, reason: str) -> JSONResponse:

@@ -14,6 +14,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 STATIC = Path(__file__).with_name("static")
 PAGES = ("/", "/docs")
+WEBHOOK = "/api/webhook"
 # What the page that asks for the token is drawn with.
 OPEN_FILES = ("/icon.svg", "/js/theme.js", "/css/base.css", "/css/frame.css", "/css/controls.css")
 COOKIE_SECONDS = 30 * 24 * 3600
@@ -95,6 +96,8 @@ class Guard:
         cookie = self._access.cookie
         # The whole link may have been pasted in place of its token.
         offered = request.query_params.get("token", "").rpartition("token=")[2].strip()
+        if request.scope["path"] == WEBHOOK and self._access.admits(offered):
+            return None  # a recorder can be given an address, but no header
         if is_page and self._access.admits(offered):
             welcome, secure = RedirectResponse(request.scope["path"], 303), _is_https(request)
             welcome.set_cookie(cookie, offered, COOKIE_SECONDS, secure=secure, httponly=True)

@@ -4,14 +4,22 @@ import errno
 import logging
 import signal
 import socket
-from collections.abc import Callable, Sequence
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from threading import Thread
+from typing import TYPE_CHECKING
 
 from gaoneng.errors import GaonengError
+from gaoneng.home import home_folder
 from gaoneng.jobs.supervisor import Supervisor
-from gaoneng.web.guard import Access, is_loopback
+from gaoneng.web.guard import WEBHOOK, Access, Guard, is_loopback
 from gaoneng.web.token import server_token
+
+if TYPE_CHECKING:
+    import uvicorn
+
+    from gaoneng.jobs.watcher import Watching
 
 STOP_SECONDS = 2  # for answers under way; a video that is playing would never end
 
@@ -22,33 +30,63 @@ def serve(
     names: Sequence[str],
     folders: Sequence[Path],
     ready: Callable[[str], None],
+    watching: Watching | None = None,
 ) -> None:
     """Run until interrupted. `ready` is given the page's link once connections are taken."""
+    # The first worker starts up while this process loads the framework.
+    with (
+        closing(_listen(host, port)) as listener,
+        Supervisor(watching) as supervisor,
+        suppress(KeyboardInterrupt),
+    ):
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        access = _access(listener.getsockname()[0], [host, *names], public=bool(names))
+        from gaoneng.api.folders import Folders
+        from gaoneng.web.app import create_app
+
+        server = _server(create_app(access, Folders(folders), supervisor.wake))
+        ready(_link(listener, host, "/", access))
+        server.run([listener])
+
+
+@contextmanager
+def taking_webhooks(host: str, port: int, names: Sequence[str]) -> Iterator[str]:
+    """Store recorders' hints while the block runs. It is given the address to tell them."""
+    from gaoneng.web.app import create_webhook_app
+
     with closing(_listen(host, port)) as listener:
-        address, port = listener.getsockname()[:2]
-        # The first worker starts up while this process loads the framework.
-        with Supervisor() as supervisor, suppress(KeyboardInterrupt):
-            signal.signal(signal.SIGTERM, signal.default_int_handler)
-            access = _access(address, [host, *names], public=bool(names))
-            import uvicorn
+        home_folder().mkdir(parents=True, exist_ok=True)
+        access = _access(listener.getsockname()[0], [host, *names], public=bool(names))
+        server = _server(create_webhook_app(access))
+        (thread := Thread(target=server.run, args=([listener],))).start()
+        try:
+            yield _link(listener, host, WEBHOOK, access)
+        finally:
+            server.should_exit = True
+            thread.join()
 
-            from gaoneng.api.folders import Folders
-            from gaoneng.web.app import create_app
 
-            config = uvicorn.Config(
-                create_app(access, Folders(folders), supervisor.wake),
-                log_level="warning",
-                lifespan="off",
-                ws="none",
-                server_header=False,
-                timeout_graceful_shutdown=STOP_SECONDS,
-            )
-            shown = socket.gethostname() if address in ("0.0.0.0", "::") else host
-            ready(f"http://{f'[{shown}]' if ':' in shown else shown}:{port}/?token={access.token}")
-            server = uvicorn.Server(config)
-            # Breaking off the answers under way is what was asked for, and no fault to report.
-            logging.getLogger("uvicorn.error").addFilter(lambda _: not server.should_exit)
-            server.run([listener])
+def _server(app: Guard) -> uvicorn.Server:
+    import uvicorn
+
+    config = uvicorn.Config(
+        app,
+        log_level="warning",
+        lifespan="off",
+        ws="none",
+        server_header=False,
+        timeout_graceful_shutdown=STOP_SECONDS,
+    )
+    server = uvicorn.Server(config)
+    # Breaking off the answers under way is what was asked for, and no fault to report.
+    logging.getLogger("uvicorn.error").addFilter(lambda _: not server.should_exit)
+    return server
+
+
+def _link(listener: socket.socket, host: str, path: str, access: Access) -> str:
+    address, port = listener.getsockname()[:2]
+    shown = socket.gethostname() if address in ("0.0.0.0", "::") else host
+    return f"http://{f'[{shown}]' if ':' in shown else shown}:{port}{path}?token={access.token}"
 
 
 def _access(address: str, names: Sequence[str], public: bool) -> Access:

@@ -31,6 +31,8 @@ JSON_FORMATS = [
 
 
 class FileFormat(Protocol):
+    """If recorders append to it, it may define `record_end(source)`, the bytes that end each."""
+
     def recognises(self, source: Source) -> bool:
         """Judge by `source.start` or `source.head` alone."""
 

@@ -51,6 +51,10 @@ def recognises(source: Source) -> bool:
     return source.head[:13].lower() == "[script info]"
 
 
+def record_end(source: Source) -> bytes:
+    return b"\n"
+
+
 def read(source: Source, found: Collector) -> None:
     if not is_danmaku(source.head):
         raise wrong_kind(source, "a subtitle file")

@@ -39,6 +39,10 @@ def recognises(source: Source) -> bool:
     return root == "i" or bool(root and re.search(r"""<d p=["']-?[\d.]+,\d""", source.head))
 
 
+def record_end(source: Source) -> bytes:
+    return b"</d>"
+
+
 def read(source: Source, found: Collector) -> None:
     row = _version_2_row if re.match(r"<\?xml version=.2\.0", source.head) else _row
     video = re.search(r"<chatid>([1-9]\d*)<", source.head)

@@ -30,6 +30,11 @@ def recognises(source: Source) -> bool:
     return bool(re.match(opening, source.head))
 
 
+def record_end(source: Source) -> bytes:
+    """Only JSON Lines is appended to."""
+    return b"\n" if re.match(r"\{.*\}\s*[\r\n]\{", source.head) else b""
+
+
 def read(source: Source, found: Collector) -> None:
     key, likeness = _place_of_records(source)
     is_document = source.head.startswith("{") and not LINE_BY_LINE.search(source.head)

@@ -64,6 +64,10 @@ def is_surely_chat(source: Source) -> bool:
     return bool(senders) and is_logged and not _has_levels(lines)
 
 
+def record_end(source: Source) -> bytes:
+    return b"\n"
+
+
 def read(source: Source, found: Collector) -> None:
     lines = _first_lines(source)
     pattern = _pattern(lines) or _TIME_FIRST

@@ -126,8 +126,9 @@ class Features:
         scale = min((self.end - self.start) / FULL_LENGTH, 1)
         for edge, reach in EDGES.items():
             nearness = np.exp(-(second if edge == "opening" else second[::-1]) / (reach * scale))
-            yield 0.0 if edge == "opening" and self.distractions.mid_stream else nearness
-        yield second / (self.end - self.start) - 0.5
+            is_cut = self.distractions.mid_stream if edge == "opening" else self.video.is_live
+            yield 0.0 if is_cut else nearness
+        yield 0.0 if self.video.is_live else second / (self.end - self.start) - 0.5
         yield 1.0
 
     def shares(self, each_comment: NDArray[np.generic], least_spread: float) -> Matrix:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from gaoneng.api import learning
+from gaoneng.api import browsing, learning
 from gaoneng.api.searching import Omissions, SearchResult, hits
 from gaoneng.jobs import queue
 from gaoneng.jobs.queue import JobStatus
@@ -34,6 +34,12 @@ def search(
     if omissions.heard:
         response.headers["X-Still-Indexing"] = "true"
     return found
+
+
+@router.get("/rooms")
+def list_rooms(top: Annotated[int, Query(ge=1, le=1000)] = 4) -> list[browsing.Room]:
+    """The rooms that serve --watch has found, each with its `top` newest nights."""
+    return browsing.rooms(top)
 
 
 @router.get("/lessons")

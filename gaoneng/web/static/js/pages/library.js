@@ -1,7 +1,7 @@
 // Adding videos, and the library's list.
 
 import { activity } from "../activity.js";
-import { ask } from "../api.js";
+import { ask, get } from "../api.js";
 import { chart, heightsOf } from "../chart.js";
 import { fill, h, keyed, percent, whenChanged } from "../dom.js";
 import { folderDialog } from "../folders.js";
@@ -23,6 +23,7 @@ import {
 import { clock, t } from "../words.js";
 
 const AT_A_TIME = 48;
+const NIGHTS_SHOWN = 4; // of each room
 const MOST_ROWS = 4; // of uploads, and of jobs, so that a big batch does not bury the list
 const adds = (job) => job.kind === "add" || job.kind === "download";
 
@@ -46,7 +47,7 @@ export function libraryPage({ place, signal }) {
     showRest(uploads.all.length - MOST_ROWS, jobs.length - MOST_ROWS);
   };
   const adding = h("section.adding", dropZone(signal), linkForm());
-  fill(place, adding, sending, queued, rest, videoList(signal));
+  fill(place, adding, sending, queued, rest, roomList(signal), videoList(signal));
   showWork();
   uploads.on("change", showWork, signal);
 }
@@ -101,6 +102,32 @@ function linkForm() {
       button(".quiet.small", null, t("login"), () => loginDialog()),
     ),
   );
+}
+
+/** The rooms that `serve --watch` has found, each with its newest nights. */
+function roomList(signal) {
+  const element = h(".rooms");
+  const roomRow = ({ room, streamer }) => {
+    const [grid, count] = [h(".grid"), h("span")];
+    const more = button(".quiet.small", null, t("showMore"), () => {
+      shown.set(room, (shown.get(room) ?? NIGHTS_SHOWN) + AT_A_TIME);
+      return reload();
+    });
+    const showCards = keyed(grid, (video) => ({ element: card(video) }), JSON.stringify);
+    const update = ({ nights, total }) => {
+      const most = shown.get(room) ?? NIGHTS_SHOWN;
+      showCards(nights.slice(0, most));
+      fill(count, t("nights", { n: total }));
+      more.hidden = total <= most;
+    };
+    return { element: h("section.room", heading(streamer, count, more), grid), update };
+  };
+  const [shown, showRooms] = [new Map(), keyed(element, roomRow, ({ room }) => room)];
+  const reload = () =>
+    get(`rooms?top=${Math.max(NIGHTS_SHOWN, ...shown.values())}`, signal).then(showRooms, () => {});
+  activity.onNews((job) => job.state === "done", reload, signal);
+  reload();
+  return element;
 }
 
 function videoList(signal) {
@@ -163,6 +190,7 @@ function card(video) {
       video.has_media && still(id, video.best ?? video.seconds / 3),
       outline.length > 0 && chart([{ heights: heightsOf(outline) }], 0, outline.length),
       h("time", clock(video.seconds)),
+      video.live && h("b.live", t("live")),
     ),
     h(".tally", h("i.kept", share(kept)), h("i.rejected", share(rejected))),
     h("h3", { title: name }, name),

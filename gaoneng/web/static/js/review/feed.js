@@ -37,6 +37,12 @@ export class Feed extends Emitter {
     this.emit("shift");
   }
 
+  /** The comments near what was a live video's end were not all there yet. */
+  forgetFrom(time) {
+    for (const number of this.#blocks.keys())
+      if ((number + 2) * BLOCK_SECONDS > time) this.#blocks.delete(number);
+  }
+
   #stored(start, end) {
     const [first, last] = [Math.max(start, 0), end].map((time) => Math.floor(time / BLOCK_SECONDS));
     const found = [];

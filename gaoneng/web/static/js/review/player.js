@@ -46,7 +46,7 @@ class Stopwatch extends EventTarget {
   }
 }
 
-/** Emits "tick" with the time at each frame and seek, "state", and "fault" with a message. */
+/** Emits "tick" with the time at each frame and seek, "state", "grow", and "fault" with why. */
 export class Player extends Emitter {
   #frameRate = 30;
   #stepped = null;
@@ -84,6 +84,12 @@ export class Player extends Emitter {
 
   get playing() {
     return !this.media.paused;
+  }
+
+  grow(duration) {
+    this.duration = duration;
+    this.media.dispatchEvent(new Event("grow"));
+    this.emit("grow");
   }
 
   seek(time) {
@@ -148,7 +154,7 @@ export class Player extends Emitter {
         media.addEventListener("error", resolve, { signal });
         media.addEventListener("loadedmetadata", () => alsoIf() && resolve(), { signal });
       });
-    if (playback.direct) {
+    if (playback.direct && !video.live) {
       // A browser keeps media by its address, even once the file has been replaced.
       media.src = `/api/videos/${video.id}/media?files=${video.files}`;
       // A browser that lacks the picture's codec may play the sound alone.

@@ -23,11 +23,10 @@ import { commandTool, stage } from "./stage.js";
 import { Targets } from "./targets.js";
 import { Timeline } from "./timeline.js";
 
-// If any of these changes, the review is built anew.
-const frameOf = (video) =>
-  JSON.stringify(
-    ["files", "seconds", "has_media", "has_subtitles", "labels"].map((key) => video[key]),
-  );
+// If any of these changes, the review is built anew. A live video grows in place.
+const FRAME = ["has_media", "has_subtitles", "labels"];
+const frameOf = (video, isLive) =>
+  JSON.stringify([...FRAME, ...(isLive ? ["offsets"] : ["files", "seconds"])].map((k) => video[k]));
 
 /**
  * `query` may name a stretch to open at, as `t` and `to`. `refresh` asks the server again.
@@ -79,10 +78,10 @@ export function openReview(video, { place, query, signal: pageSignal, refresh, m
     transcript,
     recap: recapPanel(video, player, signal),
   };
-  const model = h("span.model");
+  const [extent, model] = [h("span.extent"), h("span.model")];
   fill(
     place,
-    header(() => video, clips, commands, notes, model, query.get("q")),
+    header(() => video, clips, commands, notes, extent, query.get("q")),
     work.element,
     h(
       ".review",
@@ -102,6 +101,14 @@ export function openReview(video, { place, query, signal: pageSignal, refresh, m
   const loadCurves = whenChanged((methods) => attempt(() => curves.update(methods)));
   const update = (latest) => {
     video = latest;
+    const { comments, seconds } = video;
+    Object.assign(parts.video, { seconds, parts: video.parts, live: video.live });
+    if (seconds !== player.duration) {
+      feed.forgetFrom(player.duration);
+      player.grow(seconds);
+    }
+    const size = `${t("commentCount", { n: comments })} · ${clock(seconds)}`;
+    fill(extent, video.live && h("b.live", t("live")), size, model);
     clips.load(video.clips);
     work.show(video.job);
     attempt(() => speech.update(video.speech));
@@ -118,7 +125,7 @@ export function openReview(video, { place, query, signal: pageSignal, refresh, m
   return {
     clips,
     update,
-    suits: (other) => frameOf(other) === frameOf(video),
+    suits: (other) => frameOf(other, video.live) === frameOf(video, video.live),
     close: () => {
       memory.time = player.time;
       closed.abort();
@@ -135,8 +142,8 @@ function notesButton(video) {
 }
 
 /** `sought` is the search that led here, if one did. */
-function header(current, clips, commands, notes, model, sought) {
-  const { name, comments, seconds } = current();
+function header(current, clips, commands, notes, extent, sought) {
+  const { name } = current();
   const saving = h("span.saving", { role: "status" });
   clips.on("saving", (state) =>
     set(fill(saving, icon(state === "unsaved" ? "alert" : "check"), t(state)), {
@@ -152,12 +159,7 @@ function header(current, clips, commands, notes, model, sought) {
     h(
       ".name",
       h("h1", { title: name }, name),
-      h(
-        "p",
-        h("span.extent", `${t("commentCount", { n: comments })} · ${clock(seconds)}`, model),
-        notes,
-        saving,
-      ),
+      h("p", extent, notes, saving),
     ),
     commandTool(commands, "shortcuts", "keys", ".desktop"),
     tool("trash", t("removeVideo"), () => removalDialog(current())),

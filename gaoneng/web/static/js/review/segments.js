@@ -31,7 +31,8 @@ export async function playSegments(media, video, playback, signal) {
   const buffer = source.addSourceBuffer(type);
 
   // A sliver after the last whole segment may hold no frame.
-  const last = Math.max(Math.ceil((video.seconds - 0.1) / length) - 1, 0);
+  const lastOne = () => Math.max(Math.ceil((video.seconds - 0.1) / length) - 1, 0);
+  let [last, end] = [lastOne(), video.seconds];
   const current = () => Math.min(Math.floor(media.currentTime / length), last);
   const isHeld = (number) => {
     const middle = (number * length + Math.min((number + 1) * length, video.seconds)) / 2;
@@ -55,14 +56,22 @@ export async function playSegments(media, video, playback, signal) {
   const isLacking = (number) => number <= last && !damaged.has(number) && !isHeld(number);
 
   for (let appended; ; signal.throwIfAborted()) {
+    if (end < video.seconds) {
+      // It is live. What was its last segment was cut short, and is fetched again.
+      await forget(last * length, Infinity);
+      damaged.delete(last);
+      [last, end, appended] = [lastOne(), video.seconds, undefined];
+      source.duration = end;
+    }
     const edge = Math.floor((media.currentTime + 0.3) / length);
     if (damaged.has(edge) && edge < last && !media.paused)
       media.currentTime = (edge + 1) * length + 0.05;
     const near = Array.from({ length: AHEAD + 1 }, (_, step) => current() + step);
     wanted = near.find((number) => number !== appended && isLacking(number));
     if (wanted === undefined) {
-      if (isNear(last) && isHeld(last) && source.readyState === "open") source.endOfStream();
-      await next(media, "timeupdate", "seeking", "play", "emptied");
+      const hasEnded = !video.live && isNear(last) && isHeld(last);
+      if (hasEnded && source.readyState === "open") source.endOfStream();
+      await next(media, "timeupdate", "seeking", "play", "emptied", "grow");
       continue;
     }
     let bytes;

@@ -108,10 +108,15 @@ export function stage({ video, player, feed, speech, overlays, commands, view, s
   };
   showState();
 
+  const length = h("span");
+  const showLength = () => fill(length, ` / ${clock(player.duration)}`);
+  player.on("grow", showLength);
+  showLength();
+
   const transport = h(
     ".transport",
     h(".group", command("previousClip", "previous"), play, command("nextClip", "next")),
-    h(".clock", time, h("span", ` / ${clock(video.seconds)}`)),
+    h(".clock", time, length),
     h(
       ".group",
       highlights,

@@ -102,6 +102,12 @@ export class Timeline {
     resized.observe(close);
     signal.addEventListener("abort", () => resized.disconnect());
     player.on("tick", (time) => this.#follow(time));
+    player.on("grow", () => {
+      this.duration = Math.max(player.duration, 1);
+      this.reach = Math.min(this.reach, this.duration);
+      set(map, { style: { "--reach": this.duration } });
+      this.showCurves(this.#curves);
+    });
     clips.on("change", () => this.#showClips());
     this.pauses.on("load", () => this.#showPauses(this.#handled));
     this.targets.on("change", () => this.#showMark());

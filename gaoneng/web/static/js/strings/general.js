@@ -9,6 +9,7 @@ export default {
   reels: ["Reels", "集锦"],
   learn: ["Learn", "学习"],
   queue: ["Queue", "队列"],
+  live: ["Live", "直播中"],
   api: ["HTTP API", "HTTP API 文档"],
 
   add: ["Add", "添加"],
@@ -84,6 +85,7 @@ export default {
   noSuchName: ["No video has that name.", "没有这个名称的视频。"],
   showMore: ["Show more", "显示更多"],
   videos: ["{n} video|{n} videos", "{n} 个视频"],
+  nights: ["{n} night|{n} nights", "{n} 场直播"],
   commentCount: ["{n} comment|{n} comments", "{n} 条弹幕"],
   notAnalysed: ["Open to analyse", "打开即分析"],
   toReview: ["{n} to review", "{n} 段待审"],

@@ -19,7 +19,7 @@ def connected(path: Path, remedy: str, read_only: bool = False) -> Iterator[sqli
         # Even to read, SQLite makes its log's files, unless it is told that nothing will change.
         address += "?mode=ro" if Path(f"{path}-wal").exists() else "?immutable=1"
     try:
-        connection = sqlite3.connect(address, WAIT_SECONDS, isolation_level=None, uri=True)
+        connection = sqlite3.connect(address, timeout=WAIT_SECONDS, isolation_level=None, uri=True)
         with closing(connection):
             yield connection
     except sqlite3.OperationalError as error:

@@ -25,7 +25,7 @@ from gaoneng.timeline.clip import Clip, ListedClip
 from gaoneng.timeline.spans import Span
 from gaoneng.timeline.video import Video
 
-SAME_CLIP = 0.75  # a clip that has this share of another's seconds stands for it
+SAME_CLIP = 0.5  # a clip that has this share of another's seconds stands for it
 
 
 @dataclass(frozen=True)

@@ -76,7 +76,7 @@ def cut(
     read: ReadOptions,
 ) -> None:
     """Cut the highlights into a reel."""
-    finding = dict(asdict(options).items() - asdict(FindOptions()).items())
+    finding = options.given()
     videos, comments = _sorted_out(files, join)
     with Terminal() as terminal:
         reels = api.cut(

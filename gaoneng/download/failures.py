@@ -3,7 +3,12 @@
 import re
 
 from yt_dlp.networking.exceptions import HTTPError, TransportError
-from yt_dlp.utils import ContentTooShortError, ExtractorError, PostProcessingError
+from yt_dlp.utils import (
+    ContentTooShortError,
+    ExtractorError,
+    PostProcessingError,
+    UnavailableVideoError,
+)
 
 from gaoneng.download.javascript import JAVASCRIPT_REMEDY
 from gaoneng.download.links import BILIBILI, Link, shown
@@ -80,6 +85,8 @@ def cannot_write(link: Link, error: OSError) -> GaonengError:
 def _root_cause(error: BaseException) -> BaseException:
     """yt-dlp wraps a failure in up to three others."""
     wrapped = getattr(error, "cause", None) or (getattr(error, "exc_info", None) or [None] * 2)[1]
+    if isinstance(error, UnavailableVideoError):
+        wrapped = error.__context__
     is_network = isinstance(error, HTTPError | TransportError)
     if isinstance(wrapped, BaseException) and wrapped is not error and not is_network:
         return _root_cause(wrapped)

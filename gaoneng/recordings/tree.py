@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from gaoneng.home import home_folder
 from gaoneng.progress import QUIET, Progress
 from gaoneng.recordings.kinds import MEDIA_SUFFIXES, File, files_among, without_our_own
 from gaoneng.recordings.measuring import seconds_of
@@ -18,8 +19,10 @@ UNFINISHED = ".part"  # ends a video's name until biliup or yt-dlp has written i
 
 
 class Tree:
-    def __init__(self, top: Path, progress: Progress, skipped: Path | None = None) -> None:
-        self._top, self._skipped, self._progress = top, skipped, progress
+    def __init__(self, top: Path, progress: Progress, output: Path | None = None) -> None:
+        self._top, self._progress = top, progress
+        ours = filter(None, (output, home_folder().resolve()))
+        self._skipped = [each for each in ours if each != top and each.is_relative_to(top)]
         self._sizes: dict[Path, dict[str, int]] = {}
         """Of each folder's files."""
         self._parts: dict[Path, list[PartFiles]] = {}
@@ -64,10 +67,7 @@ class Tree:
         return folder == self._top or not (is_hidden or self._is_skipped(folder))
 
     def _is_skipped(self, folder: Path) -> bool:
-        skipped = self._skipped
-        return bool(
-            skipped and skipped.is_relative_to(self._top) and folder.is_relative_to(skipped)
-        )
+        return any(map(folder.is_relative_to, self._skipped))
 
     def _listing(self, folder: Path) -> tuple[dict[str, int], list[Path]]:
         sizes, below = {}, []

@@ -116,7 +116,7 @@ def test_the_same_clips_however_the_comments_arrive_and_wherever_it_resumes():
 
 @pytest.mark.parametrize("kind", [BililiveRecorder, Blrec, Biliup])
 def test_follow_prints_each_moment_through_the_parts_and_ends_with_the_night(tmp_path, kind):
-    recorder = kind(tmp_path)
+    recorder = kind(tmp_path / "rec")
     recorder.record(100)
     options = ["--follow", "--json", "--wait", "3"]
     command = [sys.executable, "-m", "gaoneng", "find", recorder.chat, *options]

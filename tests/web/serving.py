@@ -134,7 +134,7 @@ class Server:
     def stalling(self):
         """Hold the index, so that a job that adds a video stops there, deaf to cancelling."""
         (self.home / "index").mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(self.home / "index" / LISTING, PATIENCE)) as index:
+        with closing(sqlite3.connect(self.home / "index" / LISTING, timeout=PATIENCE)) as index:
             index.execute("BEGIN EXCLUSIVE")
             yield
 

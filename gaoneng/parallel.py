@@ -42,23 +42,24 @@ def spread[Task, Result](
     tasks: Iterable[Task],
     size: Callable[[Task], int],
     pool: Pool | None = None,
-) -> Iterator[Result]:
+) -> Generator[Result]:
     """`map(work, tasks)`, where `size` gives a task's bytes. `work` must not open the library.
 
-    It runs on `pool`, which is left open, or else on this machine's cores.
+    It runs on `pool`, which is left open, or else on this machine's cores. Close it, or after
+    an error its workers may be left until Python is too far gone to stop them.
     """
     rest, first = iter(tasks), list[Task]()
     total = 0
     while total < LEAST_BYTES or len(first) < 2:
         if (task := next(rest, None)) is None:
-            return map(work, first)
+            return (work(task) for task in first)
         first.append(task)
         total += size(task)
     from multiprocessing import current_process
 
     # A daemon process, such as a worker of multiprocessing.Pool, may not start others.
     if pool is None and (cores() == 1 or current_process().daemon):
-        return map(work, chain(first, rest))
+        return (work(task) for task in chain(first, rest))
     return in_order(work, chain(first, rest), size, pool)
 
 

@@ -2,8 +2,8 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, suppress
 from dataclasses import asdict, dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
@@ -131,12 +131,12 @@ class Ingest:
 
     def add_all(self, recordings: Sequence[Recording], index: Index | None) -> None:
         """On the pool, or else on every core. A bad file is recorded, and the rest go on."""
-        fresh = self._stored(recordings, index.windowing if index else None)
-        if index:
-            index.add(fresh)
-            index.sync()
-        else:
-            list(fresh)
+        with closing(self._stored(recordings, index.windowing if index else None)) as fresh:
+            if index:
+                index.add(fresh)
+                index.sync()
+            else:
+                list(fresh)
 
     def add(
         self, recording: Recording, number: int | None, record: Callable[[Placed], None]
@@ -160,7 +160,7 @@ class Ingest:
 
     def _stored(
         self, recordings: Sequence[Recording], windowing: Windowing | None
-    ) -> Iterator[tuple[Entry, Prepared]]:
+    ) -> Generator[tuple[Entry, Prepared]]:
         plans = [
             self._plan(each, windowing)
             for each in self._progress.track("Checking files", recordings)
@@ -174,7 +174,12 @@ class Ingest:
         )
 
     def _carry_out(self, plans: Sequence[_Plan]) -> Iterator[tuple[Entry, Prepared]]:
-        reads = self._read_all([plan.unread for plan in plans if plan.unread])
+        with closing(self._read_all([plan.unread for plan in plans if plan.unread])) as reads:
+            yield from self._store_all(plans, reads)
+
+    def _store_all(
+        self, plans: Sequence[_Plan], reads: Iterator[_Read | str]
+    ) -> Iterator[tuple[Entry, Prepared]]:
         for plan in self._progress.track("Indexing", plans) if plans else ():
             read = next(reads) if plan.unread else _Read([], [])  # a lost pool is no file's fault
             try:
@@ -194,7 +199,7 @@ class Ingest:
                 ):
                     yield entry, read.prepared
 
-    def _read_all(self, unread: Sequence[_Unread]) -> Iterator[_Read | str]:
+    def _read_all(self, unread: Sequence[_Unread]) -> Generator[_Read | str]:
         if not self._pool:
             return spread(_Unread.read_for_another_process, unread, _Unread.size)
         tasks = (each.for_another_machine(self._pool.most_bytes) for each in unread)

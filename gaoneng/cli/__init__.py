@@ -10,9 +10,10 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-import typer
+import click
 
 from gaoneng.cli.help import localise_help
+from gaoneng.cli.parameters import INTERRUPTED, command_of
 from gaoneng.cli.terminal import tell
 from gaoneng.errors import GaonengError
 from gaoneng.messages import locale_language
@@ -42,55 +43,45 @@ COMMANDS = {
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
-def _show_version(asked: bool) -> None:
-    if asked:
-        from importlib.metadata import version
+class _Commands(click.Group):
+    """A command is built only when it is asked for, which keeps start-up short."""
 
-        print(version("gaoneng"))
-        raise typer.Exit
+    def list_commands(self, context: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, context: click.Context, name: str) -> click.Command | None:
+        if name not in COMMANDS:
+            return None
+        module, _, function = COMMANDS[name].partition(":")
+        found = getattr(import_module(f"{__name__}.{module}"), function)
+        return _worded(found() if name == "embed" else command_of(name, found))
 
 
-def _application(names: Sequence[str]) -> typer.Typer:
-    application = typer.Typer(
-        add_completion=False,
-        rich_markup_mode=None,
-        pretty_exceptions_enable=False,
+def _worded[Built: click.Command](command: Built) -> Built:
+    if locale_language() != "en":
+        localise_help(command)
+    return command
+
+
+def _application() -> click.Group:
+    group = _Commands(
+        help="Find a video's best moments from its time-synced comments, and cut the reel.",
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-
-    @application.callback()
-    def gaoneng(
-        version: bool = typer.Option(
-            False,
-            "--version",
-            callback=_show_version,
-            is_eager=True,
-            description="Show the version.",
-        ),
-    ) -> None:
-        """Find a video's best moments from its time-synced comments, and cut the reel."""
-
-    for name in names:
-        module, _, function = COMMANDS[name].partition(":")
-        command = getattr(import_module(f"{__name__}.{module}"), function)
-        if isinstance(command, typer.Typer):
-            application.add_typer(command, name=name)
-        else:
-            application.command(name)(command)
-    return application
+    click.version_option(
+        None, "--version", package_name="gaoneng", message="%(version)s", help="Show the version."
+    )(group)
+    return _worded(group)
 
 
 def run(arguments: Sequence[str]) -> int:
     """Run a command, turning what a user can put right into one line. Returns the exit status."""
     arguments = list(arguments) or ["--help"]
-    # Building only the command that was asked for keeps start-up short.
-    application = _application(arguments[:1] if arguments[0] in COMMANDS else list(COMMANDS))
-    built = typer.main.get_command(application)
-    if locale_language() != "en":
-        localise_help(built)
     try:
-        return int(built(arguments, prog_name="gaoneng", standalone_mode=False) or 0)
-    except typer.TyperException as error:
+        return int(_application()(arguments, prog_name="gaoneng", standalone_mode=False) or 0)
+    except click.Abort:
+        return INTERRUPTED
+    except click.ClickException as error:
         command = f"gaoneng {arguments[0]}" if arguments[0] in COMMANDS else "gaoneng"
         tell(f"{error.format_message()} (see {command} --help)")
         return 2

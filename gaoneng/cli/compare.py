@@ -4,10 +4,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, BadParameter, Option
-
 from gaoneng import api
 from gaoneng.cli.options import Json, Overwrite, Seed, Solr, Step, Vectors, Window
+from gaoneng.cli.parameters import Argument, BadParameter, Option
 from gaoneng.cli.terminal import Terminal, print_json, print_table
 
 

@@ -5,10 +5,9 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, BadParameter, Option
-
 from gaoneng import api
-from gaoneng.cli.options import Cluster, Cookies, FindOptions, Join, Json, ReadOptions, with_groups
+from gaoneng.cli.options import Cluster, Cookies, FindOptions, Join, Json, ReadOptions
+from gaoneng.cli.parameters import Argument, BadParameter, Option
 from gaoneng.cli.post_options import PostOptions
 from gaoneng.cli.terminal import Terminal, print_json, print_table, report
 
@@ -58,7 +57,6 @@ class CutOptions:
     cluster: Cluster = None
 
 
-@with_groups
 def cut(
     files: Annotated[
         list[str],

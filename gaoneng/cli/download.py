@@ -3,10 +3,9 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
-
 from gaoneng import api
 from gaoneng.cli.options import Cookies, Json
+from gaoneng.cli.parameters import Argument, Option
 from gaoneng.cli.terminal import Terminal, harmless, print_json
 
 

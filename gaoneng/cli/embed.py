@@ -4,15 +4,12 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option, Typer
+from click import Group
 
 from gaoneng import api
-from gaoneng.cli.options import Json, Overwrite, Seed, duration, with_groups
+from gaoneng.cli.options import Json, Overwrite, Seed, duration
+from gaoneng.cli.parameters import Argument, Option, command_of
 from gaoneng.cli.terminal import Terminal, harmless, print_json, print_table
-
-embed = Typer(
-    description="Learn word vectors from pictures, and look into them.", rich_markup_mode=None
-)
 
 VectorFile = Annotated[Path, Argument(metavar="VECTORS", description="In word2vec's text format.")]
 Encoding = Annotated[str | None, Option(metavar="NAME", description="Of the table, such as big5.")]
@@ -76,8 +73,6 @@ class TrainOptions:
     encoding: Encoding = None
 
 
-@embed.command("train")
-@with_groups
 def train(
     captions: Annotated[
         Path | None,
@@ -102,7 +97,6 @@ def train(
         )
 
 
-@embed.command("eval")
 def evaluate(
     vectors: VectorFile,
     golds: Annotated[
@@ -129,7 +123,6 @@ def evaluate(
         print_table(("gold", "covered", "Spearman>", "triplets", "accuracy>"), rows)
 
 
-@embed.command("similar")
 def similar(
     vectors: VectorFile,
     word: Annotated[list[str], Argument(metavar="WORD", description="A word, or a phrase.")],
@@ -144,3 +137,12 @@ def similar(
             print_json({"word": near, "cosine": cosine})
     else:
         print_table(("word", "cosine>"), ((near, f"{cosine:.3f}") for near, cosine in nearest))
+
+
+def embed() -> Group:
+    return Group(
+        "embed",
+        [command_of("train", train), command_of("eval", evaluate), command_of("similar", similar)],
+        help="Learn word vectors from pictures, and look into them.",
+        no_args_is_help=False,
+    )

@@ -5,8 +5,6 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, BadParameter, Exit, Option
-
 from gaoneng import api
 from gaoneng.cli.options import (
     Cookies,
@@ -19,8 +17,8 @@ from gaoneng.cli.options import (
     ReadOptions,
     WaitOptions,
     part_lengths,
-    with_groups,
 )
+from gaoneng.cli.parameters import Argument, BadParameter, Exit, Option
 from gaoneng.cli.terminal import Terminal, print_json, tell
 from gaoneng.errors import GaonengError
 
@@ -28,7 +26,6 @@ if TYPE_CHECKING:
     from fractions import Fraction
 
 
-@with_groups
 def find(
     files: Annotated[
         list[str],

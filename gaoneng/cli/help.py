@@ -4,12 +4,12 @@ from typing import Any
 
 from gaoneng.messages import localised
 
-_FRAME = ("Usage: ", "Options:", "Arguments:", "Commands:")
+_FRAME = ("Usage: ", "Options:", "Positional arguments:", "Commands:")
 _HELP_OPTION = "Show this message and exit."
 
 
 def localise_help(command: Any) -> None:
-    """Of a command as Typer has built it, and of those below it."""
+    """Of a command as Click has it, and of those below it."""
     for each in (command, *command.params):
         if text := getattr(each, "help", None):
             each.help = "\n\n".join(

@@ -3,8 +3,6 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option
-
 from gaoneng import api
 from gaoneng.cli.options import (
     Cluster,
@@ -17,12 +15,11 @@ from gaoneng.cli.options import (
     Step,
     Window,
     part_lengths,
-    with_groups,
 )
+from gaoneng.cli.parameters import Argument, Exit, Option
 from gaoneng.cli.terminal import Terminal, print_json, print_table, report, tell
 
 
-@with_groups
 def index(
     paths: Annotated[
         list[str],

@@ -1,13 +1,10 @@
 """Options that several commands share."""
 
-import inspect
-from collections.abc import Callable
-from dataclasses import asdict, dataclass, is_dataclass, replace
-from functools import wraps
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import BadParameter, Option
+from gaoneng.cli.parameters import BadParameter, Option
 
 if TYPE_CHECKING:
     from gaoneng.api.following import Waits
@@ -228,31 +225,3 @@ class WaitOptions:
 
     def changed(self, waits: Waits) -> Waits:
         return replace(waits, **{name: it for name, it in vars(self).items() if it is not None})
-
-
-def with_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """Show Typer the fields of a command's dataclass parameters, and pack them back for it."""
-    parameters = inspect.signature(command).parameters
-    groups: dict[str, Any] = {
-        name: parameter.annotation
-        for name, parameter in parameters.items()
-        if is_dataclass(parameter.annotation)
-    }
-    fields = {name: inspect.signature(group).parameters for name, group in groups.items()}
-    flat = [
-        field.replace(kind=field.KEYWORD_ONLY)
-        for name, parameter in parameters.items()
-        for field in (fields[name].values() if name in groups else [parameter])
-    ]
-
-    @wraps(command)
-    def packed(**given: Any) -> None:
-        packs = {
-            name: group(**{field: given.pop(field) for field in fields[name]})
-            for name, group in groups.items()
-        }
-        command(**given, **packs)
-
-    packed.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
-    packed.__annotations__ = {field.name: field.annotation for field in flat}
-    return packed

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Option
+from gaoneng.cli.parameters import Option
 
 
 def _option(metavar: str, help_text: str) -> Any:
@@ -12,7 +12,7 @@ def _option(metavar: str, help_text: str) -> Any:
 
 
 def _switch(name: str, help_text: str) -> Any:
-    return Option(f"--{name}/--no-{name}", description=help_text, show_default=False)
+    return Option(f"--{name}/--no-{name}", description=help_text)
 
 
 @dataclass(frozen=True)

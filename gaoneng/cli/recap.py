@@ -6,10 +6,9 @@ from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, BadParameter, Option
-
 from gaoneng import api
-from gaoneng.cli.options import Json, ReadOptions, with_groups
+from gaoneng.cli.options import Json, ReadOptions
+from gaoneng.cli.parameters import Argument, BadParameter, Option
 from gaoneng.cli.terminal import Terminal, harmless, print_json, report
 from gaoneng.messages import localised
 
@@ -17,7 +16,6 @@ if TYPE_CHECKING:
     from gaoneng.api.recapping import Passage, Recap
 
 
-@with_groups
 def recap(
     file: Annotated[
         Path,

@@ -5,10 +5,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, BadParameter, Option
-
 from gaoneng import api
 from gaoneng.cli.options import EditorFormat, Json, Solr
+from gaoneng.cli.parameters import Argument, BadParameter, Option
 from gaoneng.cli.terminal import Terminal, print_json, print_table, tell
 from gaoneng.messages import localised
 

@@ -4,14 +4,12 @@ import os
 from pathlib import Path
 from typing import Annotated
 
-from typer import BadParameter, Option
-
-from gaoneng.cli.options import AllowHost, Host, RoomsFile, Since, Solr, WaitOptions, with_groups
+from gaoneng.cli.options import AllowHost, Host, RoomsFile, Since, Solr, WaitOptions
+from gaoneng.cli.parameters import BadParameter, Option
 from gaoneng.cli.terminal import tell
 from gaoneng.extras import require_extra
 
 
-@with_groups
 def serve(
     *,
     port: Annotated[

@@ -2,10 +2,9 @@
 
 from typing import Annotated
 
-from typer import Exit, Option
-
 from gaoneng import api
 from gaoneng.cli.options import Cluster, Json, Solr
+from gaoneng.cli.parameters import Exit, Option
 from gaoneng.cli.terminal import Terminal, print_json, print_table, report
 from gaoneng.messages import localised
 

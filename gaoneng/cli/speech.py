@@ -5,8 +5,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Exit, Option
-
 from gaoneng import api
 from gaoneng.cli.options import (
     Cluster,
@@ -18,8 +16,8 @@ from gaoneng.cli.options import (
     Solr,
     SpeechModel,
     duration,
-    with_groups,
 )
+from gaoneng.cli.parameters import Argument, Exit, Option
 from gaoneng.cli.terminal import Terminal, print_json, print_table, report, tell
 from gaoneng.errors import GaonengError
 
@@ -46,7 +44,6 @@ def _for_each(
         raise Exit(1)
 
 
-@with_groups
 def transcribe(
     files: Videos,
     *,
@@ -110,7 +107,6 @@ def transcribe(
     _for_each(sources, work, show)
 
 
-@with_groups
 def sync(
     files: Videos,
     *,

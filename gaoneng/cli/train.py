@@ -3,10 +3,9 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
-
 from gaoneng import api
 from gaoneng.cli.options import Overwrite, Seed, Step, Vectors, Window
+from gaoneng.cli.parameters import Option
 from gaoneng.cli.terminal import Terminal, print_table
 from gaoneng.messages import localised
 

@@ -6,8 +6,6 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, BadParameter, Exit, Option
-
 from gaoneng.cli.options import (
     AllowHost,
     Cluster,
@@ -19,8 +17,8 @@ from gaoneng.cli.options import (
     RoomsFile,
     Since,
     WaitOptions,
-    with_groups,
 )
+from gaoneng.cli.parameters import Argument, BadParameter, Exit, Option
 from gaoneng.cli.post_options import PostOptions
 from gaoneng.cli.terminal import print_json, report, tell
 from gaoneng.extras import require_extra
@@ -77,7 +75,6 @@ class _Log(Progress):
     status = note
 
 
-@with_groups
 def watch(
     folder: Annotated[Path, Argument(metavar="FOLDER", description="Where the recorder writes.")],
     *,

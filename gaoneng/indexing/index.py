@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from typing import NamedTuple
 
 from gaoneng.engine.interface import Documents, Engine, Hit, Query, Scope
@@ -228,8 +228,8 @@ class Index:
             for key, entry in self._progress.track("Indexing", entries.items())
             if (packed := self.library.packed(entry))
         )
-        prepared = spread(Stored.prepare, stored, Stored.size, self._pool)
-        self.engine.add(Documents(key, *fields) for key, fields in prepared)
+        with closing(spread(Stored.prepare, stored, Stored.size, self._pool)) as prepared:
+            self.engine.add(Documents(key, *fields) for key, fields in prepared)
 
     def _keeps_losing(self) -> GaonengError:
         return GaonengError(

@@ -21,8 +21,9 @@ from gaoneng.text.file_names import fit_name
 HINT_COUNTS, HINT_KEPT = 900, 24 * 3600
 MOST_HINTS = 10_000
 _AS_JSON = ("followed", "made", "done")
-_WITH_VIDEOS = """watched LEFT JOIN aliases ON aliases.id = watched.video
-    JOIN videos ON videos.id = coalesce(aliases.video, watched.video)"""
+_WITH_VIDEOS = """watched JOIN videos ON videos.id = coalesce(
+    (SELECT video FROM aliases WHERE aliases.id = watched.video), watched.video
+)"""
 
 
 class WatchedNight(NamedTuple):

@@ -24,9 +24,11 @@ import { Targets } from "./targets.js";
 import { Timeline } from "./timeline.js";
 
 // If any of these changes, the review is built anew. A live video grows in place.
-const FRAME = ["has_media", "has_subtitles", "labels"];
-const frameOf = (video, isLive) =>
-  JSON.stringify([...FRAME, ...(isLive ? ["offsets"] : ["files", "seconds"])].map((k) => video[k]));
+const frameOf = ({ has_media, has_subtitles, labels, files, seconds, offsets }, isLive) =>
+  JSON.stringify([
+    [has_media, has_subtitles, labels],
+    isLive ? offsets.filter(([, by], at) => by !== offsets[at - 1]?.[1]) : [files, seconds],
+  ]);
 
 /**
  * `query` may name a stretch to open at, as `t` and `to`. `refresh` asks the server again.

@@ -77,7 +77,7 @@ def _listed(library: Library, entry: Entry, live: set[int]) -> Listed:
         analysed=summary is not None,
         best=best,
         outline=list(outline),
-        notes=notes_on(library, entry),
+        notes=notes_on(library, entry, entry.id in live),
         live=entry.id in live,
         **tally._asdict(),
     )

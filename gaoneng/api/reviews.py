@@ -108,6 +108,7 @@ def review(video: int) -> Review:
         has_media = any(part.picture for part in parts)
         unmeasured = any(part.picture and part.length is None for part in parts)
         files = [entry.digest, entry.duration, *((part.picture, part.subtitles) for part in parts)]
+        is_live = entry.id in library.watched.live_videos()
         listed = list_parts(parts, entry.seconds)
         return Review(
             entry.id,
@@ -126,20 +127,23 @@ def review(video: int) -> Review:
             files=zlib.crc32(ascii(files).encode()),
             parts=[part | {"file": os.path.basename(str(part["file"]))} for part in listed],  # noqa: PTH119
             offset=parts[0].offset,
-            notes=list(dict.fromkeys([*notes_on(library, entry), *(job.notes if job else ())])),
+            notes=list(
+                dict.fromkeys([*notes_on(library, entry, is_live), *(job.notes if job else ())])
+            ),
             speech=entry.speech,
             offsets=offsets_of(parts),
             stale=not analysis or analysis.basis != entry.basis or unmeasured,
             model=analysis.model if analysis else "",
-            live=entry.id in library.watched.live_videos(),
+            live=is_live,
         )
 
 
-def notes_on(library: Library, entry: Entry) -> list[str]:
+def notes_on(library: Library, entry: Entry, is_live: bool) -> list[str]:
     """Those on its comments, and those of the job that last brought it files."""
     jobs = library.jobs.of_video(entry.id)
     last = next((job for job in jobs if job.kind in BRINGING and job.state == DONE), None)
     parts = library.parts.layout(entry.id).parts
+    parts = parts[:-1] if is_live else parts  # a file that is still written is always cut short
     on_comments = (without_folders(note) for each in parts for note in each.part.comments.notes)
     return list(dict.fromkeys([*on_comments, *(last.notes if last else ())]))
 

@@ -28,6 +28,8 @@ from gaoneng.timeline.spans import Span
 
 # A whole number of AAC frames, and of pictures at 25 and at 30 a second, so that joins are silent.
 SEGMENT_SECONDS = 3.2
+# Every segment must have the same tracks, and a live night's next part may be the first with sound.
+SEGMENT_TYPE = 'video/mp4; codecs="avc1.42C028,mp4a.40.2"'
 SHORTEST_SEGMENT = 0.015  # half a frame
 SAMPLE_RATE, AAC_FRAME = 48_000, 1024
 LEAD_FRAMES = 2  # of AAC, encoded either side of a segment and thrown away
@@ -61,19 +63,12 @@ def playback(footage: Footage) -> Playback:
         and sound in (None, *BROWSER_SOUNDS)
         and abs(source.origin) < MOST_CLOCK_OFFSET
     )
-    codecs = "avc1.42C028" + ",mp4a.40.2" * _has_sound(footage)
-    rate, kind = source.frame_rate, f'video/mp4; codecs="{codecs}"'
-    return Playback(direct, kind, SEGMENT_SECONDS, float(rate), _segment_rate(rate))
+    rate = source.frame_rate
+    return Playback(direct, SEGMENT_TYPE, SEGMENT_SECONDS, float(rate), _segment_rate(rate))
 
 
 def _segment_rate(frame_rate: Fraction) -> int:
     return 25 if round(frame_rate) % 25 == 0 else 30
-
-
-def _has_sound(footage: Footage) -> bool:
-    """A player needs the same tracks in every segment, so a part that has no sound gets silence."""
-    sources = footage.file(footage.filmed[0]).sources
-    return not footage.is_one_file or any(source.audio for source in sources)
 
 
 def plays_everywhere(path: Path) -> bool:
@@ -119,17 +114,14 @@ def segment(footage: Footage, number: int, end: float) -> bytes:
         encoder = picture.codec_context
         encoder.width, encoder.height = target.width, target.height
         target.colour.tag(encoder)
-        sound = (
-            output.add_stream("aac", SAMPLE_RATE, layout="stereo") if _has_sound(footage) else None
-        )
+        sound = output.add_stream("aac", SAMPLE_RATE, layout="stereo")
         output.start_encoding()
         ticks = (span.start + (np.arange(count) + 0.5) / rate).tolist()
         for tick, frame in enumerate(_shown(footage, stretches, ticks, target)):
             frame.pts, frame.time_base, frame.pict_type = tick, Fraction(1, rate), PictureType.NONE
             output.mux(picture.encode(frame))
         output.mux(picture.encode(None))
-        if sound:
-            output.mux(_sound(stretches, Span(span.start, span.start + count / rate), sound))
+        output.mux(_sound(stretches, Span(span.start, span.start + count / rate), sound))
     return written.getvalue()
 
 

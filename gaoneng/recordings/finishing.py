@@ -9,7 +9,6 @@ from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from gaoneng.comments.growing import is_closed
-from gaoneng.errors import GaonengError
 from gaoneng.recordings.pairing import PartFiles, signature_of
 from gaoneng.recordings.part_keys import PartKey
 from gaoneng.recordings.recording import Recording, is_stub
@@ -29,10 +28,6 @@ class Waits:
     """Before a night whose last part is finished is over. A dropout is shorter."""
     settling: float = 5
     """Before anything is finished, as a recorder's remux or rename may have yet to begin."""
-
-    def __post_init__(self) -> None:
-        if not min(self.quiet, self.next_part, self.settling) >= 0:
-            raise GaonengError("--quiet and --wait must be 0 or more")
 
 
 class Hint(NamedTuple):

@@ -12,18 +12,24 @@ from gaoneng.engine.solr import admin
 from gaoneng.engine.solr.connection import Connection
 from scripts import local_solr
 from tests import sample
+from tests.nights.recorder import chat, write_night
 from tests.shared import CHECKOUT
+from tests.web.serving import Server, eventually
 
 NEW_FIELD = '<field name="added" type="terms"/>'
 
 
-@pytest.fixture(scope="module")
-def services():
+def configured(profile):
     local_solr.install()
     compose = local_solr.PREFIX / "bin" / "docker-compose"
-    config = [compose, "--profile", "cloud", "config", "--format", "json"]
+    config = [compose, "--profile", profile, "config", "--format", "json"]
     output = subprocess.run(config, cwd=CHECKOUT, capture_output=True, check=True).stdout
     return json.loads(output)["services"]
+
+
+@pytest.fixture(scope="module")
+def services():
+    return configured("cloud")
 
 
 def as_the_image_runs(service, folder, port, renamed=None):
@@ -129,3 +135,24 @@ def test_the_cloud_profile_makes_a_cluster_of_two(services, tmp_path, monkeypatc
             assert api.create_collection(solr=one.core) == 0
             assert admin.differences(solr) == []
             assert solr.client.search("*:*").hits
+
+
+def test_the_page_and_the_watcher_share_a_home_and_only_read_the_recordings(tmp_path, monkeypatch):
+    monkeypatch.setenv("SINCE", "2024-03-01")
+    services = configured("watch")
+    write_night(tmp_path / "recordings", chat(bursts=(450,)), (0, 900))
+    for path in (tmp_path / "recordings").glob("*/*"):
+        os.utime(path, (0, 0))
+    commands = {}
+    for name in ("page", "watcher"):
+        mounts = {each["target"]: each for each in services[name]["volumes"]}
+        assert mounts["/recordings"]["read_only"]
+        assert mounts["/state"]["source"] == "watch-state"
+        words = services[name]["command"]
+        commands[name] = [f"{tmp_path}{word}" if word in mounts else word for word in words]
+    assert [port["host_ip"] for port in services["page"]["ports"]] == ["127.0.0.1"]
+    with Server(tmp_path / "home", *commands["page"][1:], "--host", "127.0.0.1") as page:
+        assert page.command(*commands["watcher"], "--once").returncode == 0
+        (room,) = eventually(lambda: page.get("rooms"))
+    assert room["streamer"] == "小夜"
+    assert any((tmp_path / "clips/小夜/2024-03-01").glob("01_0007*.jpg"))

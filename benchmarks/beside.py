@@ -87,9 +87,14 @@ def learn_rows(versions: list[Version], folder: Path) -> Rows:
     commands = features.features(films, size)
     for version in versions:
         version.run(films, *commands["`index`"].arguments)
-    for name in ("`compare`, three methods", "`train --method reaction`"):
+
+    def run(version: Version, name: str) -> Cost:
         shutil.rmtree(films / "out", ignore_errors=True)
-        yield [name, *(version.run(films, *commands[name].arguments) for version in versions)]
+        (films / "out").mkdir()
+        return version.run(films, *commands[name].arguments)
+
+    for name in ("`compare`, three methods", "`train --method reaction`"):
+        yield [name, *(run(version, name) for version in versions)]
 
 
 def search_rows(versions: list[Version], folder: Path) -> Rows:

@@ -1,5 +1,6 @@
 """A library of 2,500 films, a million windows, on each engine."""
 
+import logging
 import os
 import shutil
 import statistics
@@ -32,6 +33,7 @@ def percentiles(search: Callable[[str], object]) -> str:
 
 def in_python(env: dict[str, str]) -> str:
     os.environ.update(env)
+    logging.disable()
     return percentiles(gaoneng.search)
 
 

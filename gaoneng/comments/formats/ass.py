@@ -59,14 +59,19 @@ def read(source: Source, found: Collector) -> None:
     if not is_danmaku(source.head):
         raise wrong_kind(source, "a subtitle file")
     pattern = _event_pattern(source)
+    # A third quicker, but its fields may run past a line's end. None did if every line matched.
+    quick = re.compile(re.sub(r"\[\^([,}])\\n\]", r"[^\1]", pattern.pattern))
     has_names = _is_bililive_go(source.head)
     for block in source.blocks("\n"):
-        events = pattern.findall(block)
+        lines, dialogues = block.count("\n"), block.count("\nDialogue:")
+        events = quick.findall(block) if dialogues == lines else []
+        if len(events) < lines:
+            events = pattern.findall(block)
         if events:
             columns = dict(zip(pattern.groupindex, zip(*events, strict=True), strict=True))
             _add(_without_names(columns) if has_names else columns, found)
-        if broken := block.count("\nDialogue:") - len(events):
-            if block.count("\n") == 1:  # the last line is always a block of its own
+        if broken := dialogues - len(events):
+            if lines == 1:  # the last line is always a block of its own
                 source.cut_short = True
             else:
                 found.skip_damaged(broken)

@@ -187,7 +187,11 @@ def same(trial: Trial) -> None:
             *("--shape", "both"),
         ],
         "`transcribe --all`": transcribing(night, "tiny"),
-        "`index`": ["index", shutil.copytree(DATA / "sets/films/data", trial.root / "films")],
+        "`index`": [
+            "index",
+            shutil.copytree(DATA / "sets/films/data", trial.root / "films"),
+            night,
+        ],
     }
     mishaps: dict[str, Callable[[str], None] | None] = {
         "two workers": None,
@@ -199,7 +203,7 @@ def same(trial: Trial) -> None:
         for name, arguments in commands.items():
             folder, spent = trial.run(arguments, "")
             wanted = outcome(folder)
-            row = [name, f"{len(wanted)} outputs, {spent.wall:.0f} s"]
+            row = [name, f"{len(wanted)} output(s), {spent.wall:.0f} s"]
             for mishap in mishaps.values():
                 folder, spent = trial.run(arguments, trial.address, mishap)
                 verdict = "same" if outcome(folder) == wanted else "DIFFERENT"

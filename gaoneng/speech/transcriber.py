@@ -1,9 +1,6 @@
 """Giving windows to Whisper, here or on a pool, with the same words either way."""
 
-from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
-from contextlib import closing
-from copy import copy
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from gaoneng.media.listening import Sound
@@ -24,7 +21,7 @@ class _Heard(NamedTuple):
     speech: Speech
     seconds: float
     language: str | None
-    tried: frozenset[str]
+    """A worker settles it only in its own copy of the `Whisper`."""
 
 
 class _Task(NamedTuple):
@@ -37,15 +34,15 @@ class _Task(NamedTuple):
         return self.window.sound.nbytes
 
     def transcribe(self) -> _Heard:
-        whisper, lengths = copy(self.whisper), list[float]()
+        lengths: list[float] = []
 
         def recognise(sound: Sound, span: Span) -> list[Word]:
             lengths.append(span.length)
             hints = self.hints.get(int((span.start + span.end) / 2 // HINT_SECONDS), ())
-            return whisper.words(sound, span.start, self.script, hints)
+            return self.whisper.words(sound, span.start, self.script, hints)
 
         speech = self.window.speech(recognise)
-        return _Heard(speech, sum(lengths), whisper.language, whisper.tried)
+        return _Heard(speech, sum(lengths), self.whisper.language)
 
 
 def minutes_of(span: Span) -> range:
@@ -60,27 +57,30 @@ class Transcriber:
 
     def transcribed(
         self, windows: Iterable[Window], hints: Hints, waiting: Callable[[], object]
-    ) -> Generator[Speech]:
+    ) -> Iterator[Speech]:
         """Each window's speech, in order. `waiting` is called often, and may raise."""
-        sent = deque[_Task]()
+        rest = iter(windows)
+        # A window that settles the language changes how the next are heard, so those must wait.
+        while not self._whisper.language and (window := next(rest, None)):
+            yield from self._run([window], hints, waiting)
+        yield from self._run(rest, hints, waiting)
 
-        def tasks() -> Iterator[_Task]:
-            for window in windows:
-                near = {n: hints[n] for n in minutes_of(window.span) if n in hints}
-                sent.append(_Task(window, self._whisper, self._script, near))
-                yield sent[-1]
+    def _run(
+        self, windows: Iterable[Window], hints: Hints, waiting: Callable[[], object]
+    ) -> Iterator[Speech]:
+        tasks = (
+            _Task(each, self._whisper, self._script, _near(hints, each.span)) for each in windows
+        )
+        # On one machine, the model itself uses every core.
+        for heard in (
+            in_order(_Task.transcribe, tasks, _Task.size, self._pool, waiting)
+            if self._pool
+            else map(_Task.transcribe, tasks)
+        ):
+            self._whisper.language = heard.language
+            self.seconds += heard.seconds
+            yield heard.speech
 
-        def run(tasks: Iterable[_Task]) -> Generator[_Heard]:
-            if self._pool:
-                return in_order(_Task.transcribe, tasks, _Task.size, self._pool, waiting)
-            return (task.transcribe() for task in tasks)  # the model itself uses every core
 
-        with closing(run(tasks())) as results:
-            for heard in results:
-                task, language = sent.popleft(), self._whisper.language
-                # It was sent before an earlier window settled the language, and took another.
-                if language and heard.tried - {language}:
-                    (heard,) = run([task])
-                self._whisper.language = language or heard.language
-                self.seconds += heard.seconds
-                yield heard.speech
+def _near(hints: Hints, span: Span) -> Hints:
+    return {minute: hints[minute] for minute in minutes_of(span) if minute in hints}

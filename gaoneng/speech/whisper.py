@@ -94,14 +94,10 @@ def _kept_model(name: str) -> _Model:
 
 
 class Whisper:
-    """A copy shares the model, and settles on a language by itself."""
-
     def __init__(self, name: str | None, language: str | None, progress: Progress) -> None:
         self._model = _Model(name, cores(), progress)
         self.language = language
         """As given, or once the model is sure of it."""
-        self.tried = frozenset[str]()
-        """The languages that it has transcribed in."""
 
     def _language_of(self, sound: Sound, script: Script) -> str:
         """The viewers' language is believed until the model is sure, as it then stays."""
@@ -110,8 +106,10 @@ class Whisper:
             raise GaonengError(
                 f"{self._model.name} has no language {self.language}; give a code like zh or en"
             )
-        if self.language or not model.model.is_multilingual:
-            return self.language or "en"
+        if not model.model.is_multilingual:
+            self.language = "en"
+        if self.language:
+            return self.language
         heard, chance, _ = model.detect_language(sound)
         if chance >= SURE_OF_LANGUAGE or heard == script.language:
             self.language = heard
@@ -121,7 +119,6 @@ class Whisper:
         """`start` is when the sound begins. `hints` are names and terms that may be in it."""
         with self._model.lock:
             language = self._language_of(sound, script)
-            self.tried |= {language}
             words = self._words_in(language, sound, start, hints)
         return in_script(words, script) if language == "zh" else words
 

@@ -110,7 +110,7 @@ def test_the_index_is_that_of_one_machine(cluster, command, tmp_path, monkeypatc
 
 @needs_shared
 def test_a_transcript_is_that_of_one_machine(cluster, tiny_model, tmp_path, monkeypatch):
-    """The second window is sent before the first has settled the language, and is in another."""
+    """The first window settles the language, even for the second, which is in another."""
     english, _ = talk(real_speech("en")[:2], 8, (1, 1))
     chinese, _ = talk(real_speech("zh")[:1], 8, (1, 1))
     path = filmed(np.concatenate([english, np.zeros(30 * 16_000), chinese]), tmp_path / "a.mp4")

@@ -225,9 +225,7 @@ def follow(
             activity.look(parts := night.parts())
             # Nothing more is to come for a file that was finished already, or is no recorder's.
             may_go_on = activity.has_grown and parts[-1].stamp.room
-            is_over = activity.is_closed and (
-                not may_go_on or activity.still_for() >= waits.next_part
-            )
+            is_over = activity.is_over if may_go_on else activity.is_closed
             for found in follower.update(parts, activity, is_over):
                 listed = follower.listed_parts(parts)
                 time_map = TimeMap.of(listed)

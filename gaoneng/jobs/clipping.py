@@ -106,7 +106,8 @@ class _Clipper(Watcher):
                 self._progress.status(f"{recording.name} is still being recorded.")
                 self._leave(night)
             return
-        if night.room.live:
+        # A fault in following must not cost a night its best clips.
+        if night.room.live and not (is_over and night.failures > 1):
             self._follow(night, is_over)
         night.is_waiting_its_turn = is_over and self._is_busy and not is_running
         if is_running or night.is_waiting_its_turn or len(self._running) >= self._jobs:

@@ -101,13 +101,17 @@ def add_transfers(uploads: Sequence[str], video: int | None = None) -> JobStatus
     return job
 
 
-def add_in_place(videos: Sequence[Sequence[File]]) -> list[JobStatus]:
+def add_in_place(
+    videos: Sequence[Sequence[File]], reading: Reading | None = None
+) -> list[JobStatus]:
     """A job for each video's files, or none if the queue cannot take them all."""
     with open_library() as library, library.writing():
-        return [_add(library, files, None) for files in videos]
+        return [_add(library, files, None, reading) for files in videos]
 
 
-def _add(library: Library, files: Sequence[File], video: int | None) -> JobStatus:
+def _add(
+    library: Library, files: Sequence[File], video: int | None, reading: Reading | None = None
+) -> JobStatus:
     def listed(files: Sequence[File]) -> list[dict[str, Any]]:
         return [file._asdict() | {"path": library.uploads.text_of(file.path)} for file in files]
 
@@ -122,6 +126,7 @@ def _add(library: Library, files: Sequence[File], video: int | None) -> JobStatu
         raise GaonengError("Send the field 'video' or 'subtitles'; other comments are a new video")
     with library.writing():
         request = {"files": listed(files), "attach": video is not None}
+        request |= {"reading": asdict(reading)} if reading else {}
         title = library.entry(video).name if video is not None else recordings[0].name or "video"
         return JobStatus.of(library.jobs.add("add", title, video or library.add_pending(), request))
 

@@ -9,7 +9,7 @@ from gaoneng.jobs import queue
 from gaoneng.jobs.watcher import Night, Watcher, Watching
 from gaoneng.progress import LOGGED, QUIET, Progress
 from gaoneng.recordings.finishing import material_of
-from gaoneng.recordings.kinds import File
+from gaoneng.recordings.tree import file_at
 from gaoneng.timeline.clip import Clip
 
 SOONEST = 5  # seconds between two updates of a live night, unless it has a new moment
@@ -65,7 +65,9 @@ class _Shower(Watcher):
     def _add(self, night: Night) -> None:
         material = material_of(night.recording)
         if night.recording.has_comments and not self._is_removed(night):
-            (job,) = queue.add_in_place([list(map(File.at, night.recording.paths))])
+            (job,) = queue.add_in_place(
+                [list(map(file_at, night.recording.paths))], night.room.reading
+            )
             with open_library() as library:
                 if not library.watched.night(night.watched.id).video:
                     library.watched.update(night.watched.id, video=job.video)

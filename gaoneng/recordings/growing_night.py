@@ -7,10 +7,9 @@ from pathlib import Path
 from gaoneng.errors import GaonengError
 from gaoneng.files import opened
 from gaoneng.progress import QUIET
-from gaoneng.recordings.kinds import File
 from gaoneng.recordings.pairing import PartFiles
 from gaoneng.recordings.part_keys import PartKey
-from gaoneng.recordings.tree import UNFINISHED, Tree
+from gaoneng.recordings.tree import UNFINISHED, Tree, file_at
 
 LISTING_SECONDS = 1
 
@@ -55,5 +54,4 @@ class GrowingNight:
                     self._parts[0] = replace(self._parts[0], comments=(self._path,))
 
     def _alone(self) -> PartFiles:
-        name = File.at(self._path).name.removesuffix(UNFINISHED)
-        return PartFiles.of([File(self._path, name, "comments")])
+        return PartFiles.of([file_at(self._path)._replace(kind="comments")])

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gaoneng.home import home_folder
 from gaoneng.progress import QUIET, Progress
-from gaoneng.recordings.kinds import MEDIA_SUFFIXES, File, files_among, without_our_own
+from gaoneng.recordings.kinds import File, files_among, without_our_own
 from gaoneng.recordings.measuring import seconds_of
 from gaoneng.recordings.pairing import PartFiles, pair
 from gaoneng.recordings.recorders import HEAD_BYTES
@@ -33,31 +33,33 @@ class Tree:
         return self._sizes.get(file.parent, {}).get(file.name, 0) >= HEAD_BYTES
 
     def look(self, folders: Iterable[Path] | None = None, below: bool = True) -> list[Recording]:
-        """The nights of the rooms that have changed in these folders, or anywhere, in order.
+        """The nights that have changed in these folders, or anywhere; a room's are in order.
 
         With `below`, the new folders in them are looked at too.
         """
         waiting = [self._top] if folders is None else list(filter(self._is_inside, folders))
         unseen = set(self._sizes if folders is None else ())
-        rooms: set[str] = set()
+        touched: set[PartFiles] = set()
         while waiting:
             sizes, inside = self._listing(folder := waiting.pop())
             waiting += (e for e in inside if folders is None or (below and e not in self._sizes))
             unseen.discard(folder)
-            rooms |= self._changed_rooms(folder, sizes)
+            touched |= self._changed_parts(folder, sizes)
         for folder in unseen:
-            rooms |= self._changed_rooms(folder, {})
+            touched |= self._changed_parts(folder, {})
             del self._sizes[folder], self._parts[folder]
-        by_room = defaultdict[str, list[PartFiles]](list)
+        rooms, by_room = set(map(room_of, touched)), defaultdict[str, list[PartFiles]](list)
         for parts in self._parts.values() if rooms else ():
             for part in parts:
                 if (room := room_of(part)) in rooms:
                     by_room[room].append(part)
+        shrunk = set(map(room_of, touched.difference(*by_room.values())))
         return [
             night
-            for parts in by_room.values()
+            for room, parts in by_room.items()
             for night in nights_of(parts, None, QUIET, self._seconds_of)
-            if not all(map(is_stub, night.parts))
+            if (room in shrunk or not touched.isdisjoint(night.parts))
+            and not all(map(is_stub, night.parts))
         ]
 
     def _is_inside(self, folder: Path) -> bool:
@@ -85,13 +87,14 @@ class Tree:
             self._progress.note(f"{folder}: skipped ({error.strerror}); check its permissions")
         return sizes, [each for each in below if not self._is_skipped(each)]
 
-    def _changed_rooms(self, folder: Path, sizes: dict[str, int]) -> set[str]:
+    def _changed_parts(self, folder: Path, sizes: dict[str, int]) -> set[PartFiles]:
+        """As they were, and as they are."""
         before, old_parts = self._sizes.get(folder), self._parts.get(folder, [])
         if sizes == before:
             return set()
         self._sizes[folder], before = sizes, before or {}
         if not old_parts or _headers(sizes) != _headers(before):
-            self._parts[folder] = parts_among(folder, list(sizes))
+            self._parts[folder] = _parts_in(folder, list(sizes))
         changed = {name for name, _ in sizes.items() ^ before.items()}
         touched = [
             part
@@ -100,7 +103,7 @@ class Tree:
         ]
         for part in touched:
             self._seconds.pop(part, None)
-        return set(map(room_of, touched))
+        return set(touched)
 
     def _seconds_of(self, part: PartFiles) -> float:
         if part not in self._seconds:
@@ -113,15 +116,15 @@ def _headers(sizes: dict[str, int]) -> dict[str, int]:
     return {name: min(size, HEAD_BYTES) for name, size in sizes.items()}
 
 
-def parts_among(folder: Path, names: list[str]) -> list[PartFiles]:
-    """With the videos that still have the name under which they are being written."""
-    unfinished = [
-        File.at(path, File.at(path).name.removesuffix(UNFINISHED))
-        for name in names
-        if name.endswith(UNFINISHED)
-        and (path := folder / name).stem.lower().endswith(MEDIA_SUFFIXES)
-    ]
-    return pair([*without_our_own(list(files_among(folder, names))), *unfinished], QUIET)
+def _parts_in(folder: Path, names: list[str]) -> list[PartFiles]:
+    unfinished = (file_at(folder / name) for name in names if name.endswith(UNFINISHED))
+    videos = [file for file in unfinished if file.kind == "video"]
+    return pair([*without_our_own(list(files_among(folder, names))), *videos], QUIET)
+
+
+def file_at(path: Path) -> File:
+    """Under the name that it will have once it is finished."""
+    return File.at(path, File.at(path).name.removesuffix(UNFINISHED))
 
 
 def room_of(part: PartFiles) -> str:

@@ -7,14 +7,21 @@ import sys
 import time
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime, timedelta, timezone
+from itertools import count
+from pathlib import Path
 from random import Random
 
 import pytest
 import requests
 
 import gaoneng
+from gaoneng.api.following import LiveClip
+from gaoneng.api.night_clips import NightOrder
+from gaoneng.api.night_folder import NightFolder
+from gaoneng.api.rooms import Rooms
 from gaoneng.api.workspace import open_library
 from gaoneng.jobs.clipping import Waits
+from gaoneng.recordings.part_keys import PartKey
 from tests.nights.recorder import EVENING, chat, shows, write_night, write_part
 from tests.sample import Heard
 from tests.watching.stand_ins import PART, BililiveRecorder, Biliup, Blrec
@@ -102,6 +109,41 @@ def test_three_recorders_give_the_same_clips_however_often_the_watcher_is_killed
         for folder in (night, night / "live"):
             for clip in listed(folder):
                 assert shows(folder / clip["files"]["video"], [(clip["start"], clip["end"])])
+
+
+def test_a_kill_at_any_move_or_record_changes_no_clip(tmp_path, monkeypatch):
+    write_night(tmp_path / "rec", chat(bursts=(200, 450, 700)), (0, 900))
+    (recording,) = gaoneng.api.resolve(tmp_path / "rec")
+    key, best = PartKey.of(recording.parts[0]), gaoneng.find(recording, top=3).clips
+    moments = [LiveClip(clip, key, clip.start) for clip in (best[1], best[2])]
+    room = Rooms({"top": 2, "xml": True, "name": "{rank}"}).of("", "")
+    steps = count()
+
+    def dying(act):
+        def instead(*arguments):
+            if next(steps) == fatal:
+                raise SystemExit
+            return act(*arguments)
+
+        return instead
+
+    monkeypatch.setattr(Path, "rename", dying(Path.rename))
+    monkeypatch.setattr(NightFolder, "save", dying(NightFolder.save))
+    outputs = []
+    for fatal in count(-1, 2):
+        steps, output = count(), tmp_path / f"out{fatal}"
+        with open_library() as library:
+            night = library.watched.meet(output, recording).id
+        order = NightOrder(night, recording, output, room, moments, is_final=True)
+        try:
+            order.carry_out(Heard())
+            if outputs:
+                break
+        except SystemExit:
+            order.carry_out(Heard())
+        outputs.append(contents(output))
+    assert len(outputs) > 10 and len(outputs[0]) == 8
+    assert all(each == outputs[0] for each in outputs)
 
 
 def test_once_does_the_newest_first_and_each_night_once(command, tmp_path):

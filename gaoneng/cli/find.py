@@ -3,7 +3,7 @@
 import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from gaoneng import api
 from gaoneng.cli.options import (
@@ -18,9 +18,8 @@ from gaoneng.cli.options import (
     WaitOptions,
     part_lengths,
 )
-from gaoneng.cli.parameters import Argument, BadParameter, Exit, Option
-from gaoneng.cli.terminal import Terminal, print_json, tell
-from gaoneng.errors import GaonengError
+from gaoneng.cli.parameters import Argument, BadParameter, Option
+from gaoneng.cli.terminal import Terminal, for_each, print_json
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -58,7 +57,7 @@ def find(
     read: ReadOptions,
 ) -> None:
     """Find the highlights of each video."""
-    from gaoneng.api.finding import check_outputs
+    from gaoneng.api.finding import Highlights, check_outputs
     from gaoneng.cli.highlights import print_highlights, tell_discounts
 
     if follow:
@@ -76,22 +75,14 @@ def find(
         sources = api.resolve(files, join=join, lengths=parts, cookies=cookies, progress=terminal)
     if len(sources) > 1 and (plot or editor_format):
         raise BadParameter("--plot and --format take one video; name one, or add --join")
-    failed = False
-    for source in sources:
-        try:
-            with Terminal() as terminal:
-                found = api.find(
-                    source,
-                    **asdict(options),
-                    reading=read.reading(),
-                    progress=terminal,
-                )
-                if plot:
-                    found.plot(plot, terminal, overwrite)
-        except GaonengError as error:
-            tell(str(error))
-            failed = True
-            continue
+
+    def work(source: Any, terminal: Terminal) -> Highlights:
+        found = api.find(source, **asdict(options), reading=read.reading(), progress=terminal)
+        if plot:
+            found.plot(plot, terminal, overwrite)
+        return found
+
+    def show(found: Highlights) -> None:
         if editor_format:
             # A file for another program is UTF-8, whatever the console is.
             sys.stdout.buffer.write(found.as_text(editor_format, frame_rate, terminal).encode())
@@ -100,8 +91,8 @@ def find(
             print_json(found.as_dict(curve))
         else:
             print_highlights(found)
-    if failed:
-        raise Exit(1)
+
+    for_each(sources, work, show)
 
 
 def _follow(

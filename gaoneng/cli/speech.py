@@ -1,7 +1,6 @@
 """`gaoneng transcribe` and `sync`."""
 
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -17,31 +16,14 @@ from gaoneng.cli.options import (
     SpeechModel,
     duration,
 )
-from gaoneng.cli.parameters import Argument, Exit, Option
-from gaoneng.cli.terminal import Terminal, print_json, print_table, report, tell
+from gaoneng.cli.parameters import Argument, Option
+from gaoneng.cli.terminal import Terminal, for_each, print_json, print_table, report
 from gaoneng.errors import GaonengError
 
 Videos = Annotated[
     list[str],
     Argument(metavar="VIDEO...", description="Video or comment files, folders, or library videos."),
 ]
-
-
-def _for_each(
-    sources: list[Any], work: Callable[[Any, Terminal], Any], show: Callable[[Any], None]
-) -> None:
-    """One bad night stops no other."""
-    failed = False
-    for source in sources:
-        try:
-            with Terminal() as terminal:
-                result = work(source, terminal)
-            show(result)
-        except GaonengError as error:
-            tell(str(error))
-            failed = True
-    if failed:
-        raise Exit(1)
 
 
 def transcribe(
@@ -104,7 +86,7 @@ def transcribe(
         else:
             sys.stdout.buffer.write(transcript.as_srt().encode())
 
-    _for_each(sources, work, show)
+    for_each(sources, work, show)
 
 
 def sync(
@@ -150,4 +132,4 @@ def sync(
             )
             print_table(("comments from>", "to>", "moved by>"), rows)
 
-    _for_each(sources, work, show)
+    for_each(sources, work, show)

@@ -4,12 +4,14 @@ import json
 import os
 import sys
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import zip_longest
 from types import TracebackType
 from typing import TYPE_CHECKING, Self
 from unicodedata import combining, east_asian_width
 
+from gaoneng.cli.parameters import Exit
+from gaoneng.errors import GaonengError
 from gaoneng.messages import localised
 from gaoneng.progress import Progress
 
@@ -109,6 +111,25 @@ class Terminal(Progress):
         elif now - self._logged >= LOG_EVERY_SECONDS:
             self._logged = now
             tell(f"{localised(task)}: {done / total:.0%}" if total else task)
+
+
+def for_each[Source, Result](
+    sources: Iterable[Source],
+    work: Callable[[Source, Terminal], Result],
+    show: Callable[[Result], None],
+) -> None:
+    """One bad night stops no other."""
+    failed = False
+    for source in sources:
+        try:
+            with Terminal() as terminal:
+                result = work(source, terminal)
+            show(result)
+        except GaonengError as error:
+            tell(str(error))
+            failed = True
+    if failed:
+        raise Exit(1)
 
 
 def _start_bar() -> Bar:

@@ -105,8 +105,9 @@ def replacing(target: Path) -> Iterator[Path]:
             os.fsync(written.fileno())
         draft.replace(target)
     except OSError as error:
-        if error.filename in (None, str(draft), draft):
-            error.filename = str(target)  # the name that the user knows
+        if error.errno and error.filename in (None, str(draft), draft):
+            # With the name that the user knows. PyAV's errors cannot be changed.
+            raise OSError(error.errno, error.strerror, str(target)) from error
         raise
     finally:
         draft.unlink(missing_ok=True)

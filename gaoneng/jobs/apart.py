@@ -36,6 +36,7 @@ class Apart[Result]:
             process.stdin.write(work)
             process.stdin.flush()
             answer = process.stdout.read()
+            process.wait()  # closing its input first would cut its clean-up short
         self._answer = answer
         on_end()
 
@@ -80,8 +81,6 @@ def _main() -> None:
         except Exception as error:
             outcome = describe(error), None
         answer.write(pickle.dumps((noted.notes, *outcome)))
-        answer.flush()
-        os._exit(0)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from datetime import datetime, timedelta
 from pathlib import Path
 from statistics import mean
@@ -24,6 +25,7 @@ from benchmarks.timing import print_table
 from gaoneng.api.following import Follower, Waits, live_method
 from gaoneng.clips.choosing import Choice
 from gaoneng.comments import Comments, Reading, read_comments
+from gaoneng.comments.join import concatenated
 from gaoneng.progress import QUIET
 from gaoneng.recordings.finishing import Activity
 from gaoneng.recordings.growing_night import GrowingNight
@@ -92,7 +94,8 @@ def replayed(source: Path) -> tuple[int, int, int, float]:
 
 
 def replay(nights: list[Path]) -> None:
-    results = list(map(replayed, nights))
+    with ProcessPoolExecutor() as pool:
+        results = list(pool.map(replayed, nights))
     unseen = [each for number, each in enumerate(results) if number % TUNED_ON]
     rows = [
         [
@@ -109,10 +112,13 @@ def replay(nights: list[Path]) -> None:
 
 
 def hours(nights: list[Path]) -> None:
-    """One real hour is repeated ten times, so that only the night's length differs."""
+    """One real hour is repeated ten times, so that only the night's length differs.
+
+    Ten nights at once stand for a busy room.
+    """
     rows = []
-    for source in (nights[0], max(nights, key=lambda path: path.stat().st_size)):
-        comments = read_comments(source)
+    for count in (1, 10):
+        comments = concatenated(list(map(read_comments, nights[:count])))
         with TemporaryDirectory() as folder:
             path = begin(Path(folder), 1)
 

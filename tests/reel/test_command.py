@@ -10,6 +10,7 @@ import subprocess
 import sys
 import threading
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -212,7 +213,10 @@ def test_stopping_midway_leaves_the_old_reel(stop):
     Path("old.mp4").write_text("old")
     before = contents()
     arguments = ["cut", "film.mp4", "--clips", "clips.txt", "--reencode", "--overwrite", "-o"]
-    with subprocess.Popen([*GAONENG, *arguments, "old.mp4"], stderr=subprocess.PIPE) as process:
+    # A test run that a shell put in the background would pass on its deafness to Ctrl-C.
+    hear = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    line = [*GAONENG, *arguments, "old.mp4"]
+    with subprocess.Popen(line, stderr=subprocess.PIPE, preexec_fn=hear) as process:
         while process.poll() is None and not any(d.stat().st_size for d in Path().glob(".gao*")):
             time.sleep(0.01)
         process.send_signal(stop)

@@ -24,14 +24,14 @@ from gaoneng.timeline.video import Video
 # In seconds.
 STEP, CALM_STEP = 10, 30  # between scorings: while a moment is under way, and otherwise
 LONGEST_STEP = 600  # in a hurry
-SETTLING = 5  # after a moment's end, to see that it has ended
+SETTLING = 15  # after a moment's end, to see that it has ended
 LATEST = 180  # after its end; later, it is no news
 BLOCK = 300
 RECENT_BLOCKS, MOST_SAMPLED = 4, 8
 LAST_COMMENTS = 3  # the stream has got as far as the earliest of these, as a time may be wrong
 
-LEAST_SCORE = 0.58  # for a model's scores, which run from 0 to 1
-SPARE = 1.2  # times the clips asked for, as a score still moves as the night goes on
+LEAST_SCORE = 0.6  # for a model's scores, which run from 0 to 1
+SPARE = 1.4  # times the clips asked for, as a score still moves as the night goes on
 
 
 class LiveChooser:

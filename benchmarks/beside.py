@@ -8,6 +8,7 @@ version, with `pip install --target`. FOLDER keeps the large inputs and indexes 
 
 import compileall
 import os
+import random
 import shutil
 import statistics
 import subprocess
@@ -108,9 +109,10 @@ def search_rows(versions: list[Version], folder: Path) -> Rows:
         program = "from benchmarks.scale import in_python; print(in_python({}))"
         env = os.environ | version.env(films, core)
         searches = subprocess.check_output([sys.executable, "-Pc", program], env=env, text=True)
-        remove = partial(run, "remove", "made-up-1")
-        add = partial(run, "index", films / "data" / "made-up-1.json")
-        removal, addition = in_turn(3, remove, add)
+        # Other films each time, as one that was just added lies in a small segment.
+        chosen = random.sample(sorted(films.glob("data/made-up-*[1-9].json")), 5)
+        removal = statistics.median_low(run("remove", film.stem) for film in chosen)
+        addition = statistics.median_low(run("index", film) for film in chosen)
         size = (
             scale.size_of(folder / f"solr-{version.name}", scale.SOLR_FILES)
             if core

@@ -34,7 +34,7 @@ class Pool(NamedTuple):
 
 def cores() -> int:
     """How many this process may use: under `taskset`, fewer than the machine has."""
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 def spread[Task, Result](

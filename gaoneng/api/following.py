@@ -76,7 +76,7 @@ class Follower:
         self.found = list(found)
         self._chooser = LiveChooser(method, choice, position, [each.clip for each in found])
         self._keys: list[PartKey] = []
-        self.chat_lengths: list[float] = []
+        self._chat_lengths: list[float] = []
         """Of the parts that have been begun."""
         self._file: GrowingFile | None = None
         self._signature, self._opening = "", list[str]()
@@ -101,7 +101,7 @@ class Follower:
                 chats = later
             if chats:
                 self._keys.append(PartKey.of(chats[0]))
-                self.chat_lengths.append(0)
+                self._chat_lengths.append(0)
                 self._file, self._opening = None, []
         if is_over:
             yield from map(self._anchored, self._chooser.finish())
@@ -126,7 +126,7 @@ class Follower:
                 yield from map(
                     self._anchored, self._chooser.add(shifted(comments, start), self._hurry)
                 )
-                self.chat_lengths[-1] = max(math.ceil(self._chooser.reached - start), 0)
+                self._chat_lengths[-1] = max(math.ceil(self._chooser.reached - start), 0)
         except GaonengError:
             # A stub, or a file that is being renamed, costs only itself.
             if not any(key.start for key in self._keys) and path.exists():
@@ -139,7 +139,7 @@ class Follower:
         self._chooser = LiveChooser(self._method, self._choice, position, chosen)
 
     def _chats(self) -> TimeMap:
-        return TimeMap((*self.chat_lengths[:-1], math.inf))
+        return TimeMap((*self._chat_lengths[:-1], math.inf))
 
     def _anchored(self, clip: Clip) -> LiveClip:
         chats = self._chats()
@@ -149,7 +149,9 @@ class Follower:
 
     def listed_parts(self, parts: Sequence[PartFiles]) -> list[Part]:
         """Measured, but with no comments loaded."""
-        lengths = {k.place_in(parts): n for k, n in zip(self._keys, self.chat_lengths, strict=True)}
+        lengths = {
+            k.place_in(parts): n for k, n in zip(self._keys, self._chat_lengths, strict=True)
+        }
         return [
             Part(
                 files.name,

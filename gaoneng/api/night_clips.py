@@ -64,8 +64,7 @@ class NightOrder:
 
     def carry_out(self, progress: Progress) -> Made:
         folder, room = NightFolder(self.output, self.night), self.room
-        # A growing file is always cut short, which is no news.
-        video = load(self.recording, room.reading, progress=progress if self.is_final else QUIET)
+        video = load(self.recording, room.reading, progress=self._quiet_if_live(progress))
         if folder.is_anothers:
             progress.note(f"{folder.path} has this night's clips already, so it is left as it is")
         else:
@@ -74,6 +73,10 @@ class NightOrder:
                 self._cut_best(folder, video, progress)
             folder.write_lists(video)
         return self._told(folder, video)
+
+    def _quiet_if_live(self, progress: Progress) -> Progress:
+        """A growing file is always cut short, which is no news."""
+        return progress if self.is_final else QUIET
 
     def _cut_moments(self, folder: NightFolder, video: Video, progress: Progress) -> Video:
         """Those whose picture has been written by now, one by one, as the first is awaited."""
@@ -133,7 +136,7 @@ class NightOrder:
             language=room.language,
             reading=room.reading,
             cluster=room.cluster,
-            progress=progress if self.is_final else QUIET,
+            progress=self._quiet_if_live(progress),
         )
         with opened(None, QUIET) as workspace, workspace.library.reading():
             return workspace.library.video(workspace.entry(heard.video))
@@ -148,7 +151,7 @@ class NightOrder:
             clips=[ListedClip(**vars(clip), rank=rank) for rank, clip in ranked.items()],
             split=True,
             cluster=self.room.cluster,
-            progress=progress if self.is_final else QUIET,
+            progress=self._quiet_if_live(progress),
             **options,
         )
         made = list(folder.drafted(video))

@@ -10,7 +10,7 @@ from typing import Any
 from gaoneng.api.finding import find
 from gaoneng.api.following import choice_of
 from gaoneng.api.treating import TreatmentOptions
-from gaoneng.api.user_command import command_of
+from gaoneng.api.user_command import command_words
 from gaoneng.comments import Reading
 from gaoneng.comments.clock import parse_time
 from gaoneng.errors import GaonengError
@@ -63,7 +63,7 @@ class RoomOptions:
             method_class(method)
         TreatmentOptions(**room.cutting).treatment()
         if room.run:
-            command_of(room.run)
+            command_words(room.run)
         return room
 
 

@@ -13,7 +13,7 @@ from gaoneng.errors import GaonengError
 LONGEST_RUN = 3600  # seconds
 
 
-def command_of(text: str) -> list[str]:
+def command_words(text: str) -> list[str]:
     try:
         # A backslash in a Windows path is no escape.
         words = shlex.split(text.replace("\\", "\\\\") if os.name == "nt" else text)
@@ -30,7 +30,7 @@ def run_command(text: str, files: Sequence[Path], facts: Mapping[str, object]) -
     """The files, which are absolute, are its last arguments, and `facts` its input, as JSON."""
     try:
         subprocess.run(
-            [*command_of(text), *files],
+            [*command_words(text), *files],
             input=json.dumps(facts).encode() + b"\n",
             stdout=2,  # our own output is for our results
             timeout=LONGEST_RUN,

@@ -4,12 +4,12 @@ import logging
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
 
 from gaoneng.errors import GaonengError
 from gaoneng.extras import require_extra
+from gaoneng.hosts import is_loopback
 
 SCHEDULER_PORT = 8786  # Dask's default
 CONNECT_SECONDS = 10
@@ -77,21 +77,14 @@ def _checked(given: str) -> str:
         host = None
     if not host or parts.scheme not in ("", "tcp", "tls") or parts.path.strip("/"):
         raise GaonengError(f"{given} is no scheduler's address; write it like tls://10.0.0.5:8786")
-    scheme = parts.scheme or ("tcp" if _is_loopback(host) else "tls")
+    scheme = parts.scheme or ("tcp" if is_loopback(host) else "tls")
     address = f"{scheme}://{f'[{host}]' if ':' in host else host}:{port}"
     _refuse_if_exposed(address)
     return address
 
 
-def _is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
-
-
 def _refuse_if_exposed(address: str) -> None:
-    if not (address.startswith(ENCRYPTED) or _is_loopback(urlsplit(address).hostname or "")):
+    if not (address.startswith(ENCRYPTED) or is_loopback(urlsplit(address).hostname or "")):
         raise GaonengError(
             f"{address} has no TLS, so whoever reaches it can run code there; use tls://, or start "
             "the scheduler and its workers with --host 127.0.0.1 (see docs/cluster.md)"

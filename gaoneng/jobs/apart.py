@@ -60,7 +60,7 @@ class Apart[Result]:
         self._waiter.join()
 
 
-def describe(error: Exception) -> str:
+def reason_of(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}"
     return str(error) if isinstance(error, GaonengError | OSError) else repr(error)
@@ -79,7 +79,7 @@ def _main() -> None:
         try:
             outcome = "", work(noted)
         except Exception as error:
-            outcome = describe(error), None
+            outcome = reason_of(error), None
         answer.write(pickle.dumps((noted.notes, *outcome)))
 
 

@@ -11,7 +11,7 @@ from gaoneng.api.night_clips import Made as Made
 from gaoneng.api.night_clips import NightOrder
 from gaoneng.api.rooms import Rooms
 from gaoneng.errors import GaonengError
-from gaoneng.jobs.apart import Apart, describe
+from gaoneng.jobs.apart import Apart, reason_of
 from gaoneng.jobs.watcher import Night, Watcher, Watching
 from gaoneng.progress import LOGGED, Progress
 from gaoneng.recordings.finishing import Waits as Waits
@@ -147,5 +147,5 @@ class _Clipper(Watcher):
     def _fail(self, night: Night, error: Exception) -> None:
         super()._fail(night, error)
         if self._once:
-            self._result.failures.append(f"{night.recording.name}: {describe(error)}")
+            self._result.failures.append(f"{night.recording.name}: {reason_of(error)}")
             self._leave(night)

@@ -19,7 +19,7 @@ LIVE_MARGIN = 60  # seconds for which a night stays marked as live after its upd
 
 def show(watching: Watching, progress: Progress) -> None:
     """It runs until it is killed, so its notes go to the log as they come."""
-    shower = _Shower(watching, None, LOGGED)
+    shower = _Shower(watching)
     with shower.running():
         while True:
             shower.turn()
@@ -27,8 +27,8 @@ def show(watching: Watching, progress: Progress) -> None:
 
 
 class _Shower(Watcher):
-    def __init__(self, watching: Watching, output: None, progress: Progress) -> None:
-        super().__init__(watching, output, progress)
+    def __init__(self, watching: Watching) -> None:
+        super().__init__(watching, None, LOGGED)
         self._due: dict[int, float] = {}
         """When each live night is next updated."""
         self._job: int | None = None

@@ -22,7 +22,7 @@ from gaoneng.api.workspace import open_library
 from gaoneng.database import try_lock
 from gaoneng.errors import GaonengError
 from gaoneng.home import home_folder
-from gaoneng.jobs.apart import describe
+from gaoneng.jobs.apart import reason_of
 from gaoneng.library.watched import WatchedNight
 from gaoneng.methods.base import Method
 from gaoneng.progress import Progress
@@ -125,12 +125,14 @@ class Watcher:
         """Look at the folder, and serve each night. A fault in one stops no other."""
         try:
             self._meet(self._changed_nights())
+            if not self._nights:
+                return
             with open_library() as library:
-                hints = library.watched.hints() if self._nights else []
+                hints = library.watched.hints()
         except (GaonengError, OSError) as error:
             if not self._listens:
                 raise
-            self._progress.note(describe(error))
+            self._progress.note(reason_of(error))
             # What this look found is lost, so the next walk starts afresh.
             self._tree, self._walked = Tree(self._folder, self._progress, self._output), time.time()
             self._walked -= WALK - FIRST_RETRY
@@ -155,7 +157,7 @@ class Watcher:
         delay = min(FIRST_RETRY * 2 ** min(night.failures, 10), LAST_RETRY)
         night.failures, night.not_before = night.failures + 1, time.monotonic() + delay
         night.follower = None  # it may be ahead of what was recorded
-        self._progress.note(f"{night.recording.name} will be tried again ({describe(error)})")
+        self._progress.note(f"{night.recording.name} will be tried again ({reason_of(error)})")
 
     def _finish(self, night: Night, material: list[object]) -> None:
         """`material` is what it was done from. If more has come since, it is done again."""

@@ -1,6 +1,5 @@
 """Who may ask: the right Host, no other site's page, and the token."""
 
-import ipaddress
 import secrets
 from dataclasses import dataclass
 from hashlib import sha256
@@ -11,6 +10,8 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from gaoneng.hosts import address_of, is_loopback
 
 STATIC = Path(__file__).with_name("static")
 PAGES = ("/", "/docs")
@@ -29,18 +30,6 @@ HEADERS = {
 }
 
 
-def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
-    try:
-        return ipaddress.ip_address(host)
-    except ValueError:
-        return None
-
-
-def is_loopback(host: str) -> bool:
-    address = _address(host)
-    return address.is_loopback if address else host == "localhost"
-
-
 @dataclass(frozen=True)
 class Access:
     token: str
@@ -55,7 +44,7 @@ class Access:
             host = urlsplit(f"//{host_header}").hostname or ""
         except ValueError:
             return False
-        return is_loopback(host) or host in self.names or bool(self.public and _address(host))
+        return is_loopback(host) or host in self.names or bool(self.public and address_of(host))
 
     @property
     def cookie(self) -> str:

@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING
 
 from gaoneng.errors import GaonengError
 from gaoneng.home import home_folder
+from gaoneng.hosts import is_loopback
 from gaoneng.jobs.supervisor import Supervisor
-from gaoneng.web.guard import WEBHOOK, Access, Guard, is_loopback
+from gaoneng.web.guard import WEBHOOK, Access, Guard
 from gaoneng.web.token import server_token
 
 if TYPE_CHECKING:

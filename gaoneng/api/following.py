@@ -123,10 +123,10 @@ class Follower:
                 self._opening = comments.texts[:1] if from_start else self._opening
                 if len(comments) and comments.times[-1] > MAX_SECONDS:
                     comments = comments.take((comments.times <= MAX_SECONDS).nonzero()[0])
-                yield from map(
-                    self._anchored, self._chooser.add(shifted(comments, start), self._hurry)
-                )
-                self._chat_lengths[-1] = max(math.ceil(self._chooser.reached - start), 0)
+                self._chooser.add(shifted(comments, start))
+            # Only once all is read, as a file need not be in time order.
+            yield from map(self._anchored, self._chooser.advance(self._hurry))
+            self._chat_lengths[-1] = max(math.ceil(self._chooser.reached - start), 0)
         except GaonengError:
             # A stub, or a file that is being renamed, costs only itself.
             if not any(key.start for key in self._keys) and path.exists():

@@ -53,15 +53,17 @@ class LiveChooser:
     def reached(self) -> float:
         return min(self._last_times, default=0)
 
-    def add(self, comments: Comments, hurry: bool = False) -> Iterator[Clip]:
-        """The moments that these comments show to have ended.
-
-        In a `hurry`, a backlog is scored in long steps, which may give other clips.
-        """
+    def add(self, comments: Comments) -> None:
         numbers = (comments.times // BLOCK).astype(np.intp)
         for number in np.unique(numbers[numbers >= 0]).tolist():
             self._blocks[number].append(comments.take(np.flatnonzero(numbers == number)))
         self._last_times += comments.times[-LAST_COMMENTS:].tolist()
+
+    def advance(self, hurry: bool = False) -> Iterator[Clip]:
+        """The moments that the comments so far show to have ended.
+
+        In a `hurry`, a backlog is scored in long steps, which may give other clips.
+        """
         while self.position <= self.reached:
             leap = min(self.reached - self.position, LONGEST_STEP) if hurry else 0
             yield from self._choose(self.position + leap, leap)

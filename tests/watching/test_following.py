@@ -18,6 +18,7 @@ from gaoneng.progress import QUIET
 from gaoneng.recordings.finishing import Activity
 from gaoneng.recordings.growing_night import GrowingNight
 from tests.nights.recorder import EVENING, chat, write_part
+from tests.shared import CHECKOUT
 from tests.watching.stand_ins import BURSTS, PART, BililiveRecorder, Biliup, Blrec, append
 
 ROWS = chat(seconds=300, bursts=(100,))
@@ -95,7 +96,11 @@ def test_a_file_that_grows_by_any_bytes_gives_each_comment_once(tmp_path, name, 
 def chosen(batches, *state):
     with live_method({}, QUIET) as method:
         chooser = LiveChooser(method, Choice(), *state)
-        return [(clip, chooser.position) for batch in batches for clip in chooser.add(batch)]
+        found = []
+        for batch in batches:
+            chooser.add(batch)
+            found += [(clip, chooser.position) for clip in chooser.advance()]
+        return found
 
 
 def test_the_same_clips_however_the_comments_arrive_and_wherever_it_resumes():
@@ -154,6 +159,14 @@ def test_a_replaced_file_repeats_nothing_unless_it_is_another_stream(tmp_path):
         assert starts() == [700]
         write_part(tmp_path, EVENING, chat(1, bursts=(200, 500)))
         assert starts() == [200, 500]
+
+
+def test_a_file_in_no_order_of_time_gives_its_moments_and_not_its_lottery():
+    path = CHECKOUT / "data/sample-night-market.xml"
+    best = gaoneng.find(path, kind="live", top=5).clips
+    assert [each.clip.title for each in gaoneng.follow(path)] == [
+        clip.title for clip in sorted(best, key=lambda clip: clip.start)
+    ]
 
 
 def test_a_file_that_is_never_closed_ends_by_its_silence(command, tmp_path):
